@@ -69,6 +69,10 @@ type Restatement struct {
 	At     time.Time `json:"at"`
 	// Lesson is set when the words were a lesson of their own until now.
 	Lesson string `json:"lesson,omitempty"`
+
+	WordedBy Author   `json:"worded_by,omitempty"`
+	Quotes   []string `json:"quotes,omitempty"`
+	Cues     *Cues    `json:"cues,omitempty"`
 }
 
 // Edit lists the fields to change; the others stay.
@@ -79,6 +83,9 @@ type Edit struct {
 	Tags     *[]string `json:"tags,omitempty"`
 	Severity *Severity `json:"severity,omitempty"`
 	Standing *bool     `json:"standing,omitempty"`
+	Within   *[]string `json:"within,omitempty"`
+	// WordedBy goes with Text. It is empty where the user edits.
+	WordedBy Author `json:"worded_by,omitempty"`
 }
 
 // maxCited bounds a lesson's size however often it is restated. The journal
@@ -115,7 +122,10 @@ func (l *Lesson) Apply(ev Event) {
 			l.Apart = append(slices.Clone(l.Apart), l.Successor)
 		}
 		l.Status, l.Successor, l.EndedAt, l.FadesFrom = Active, "", time.Time{}, ev.At
-		l.Chances = 0
+		l.Chances, l.Session = 0, ""
+		if l.Request != nil {
+			l.Status = Pending
+		}
 	case OpSuperseded:
 		l.Status, l.Successor, l.EndedAt = Superseded, ev.Successor, ev.At
 	case OpMerged:
@@ -143,17 +153,19 @@ func (l *Lesson) retract(ev Event) {
 	if ev.Restated != nil {
 		l.Evidence = max(1, l.Evidence-ev.Restated.Count)
 		l.weaken(ev.Restated.Weight)
+		l.Quotes = slices.DeleteFunc(slices.Clone(l.Quotes), func(quote string) bool { return slices.Contains(ev.Restated.Quotes, quote) })
 	}
 	l.Feedback = slices.DeleteFunc(l.Feedback, func(id string) bool { return slices.Contains(ev.Feedback, id) })
 }
 
 func (l *Lesson) reinforce(again Restatement) {
+	l.Quotes, l.Cues = Joined(l.Quotes, again.Quotes), l.Cues.With(again.Cues)
 	if again.Count == 0 {
 		return
 	}
 	// The user's own words take the place of an agent's.
 	if l.Source == FromAgent && again.Source == FromUser {
-		l.Text, l.Mistake, l.Source = again.Text, again.Mistake, FromUser
+		l.Text, l.Mistake, l.Source, l.WordedBy = again.Text, again.Mistake, FromUser, again.WordedBy
 	}
 	l.Evidence += again.Count
 	l.Standing = l.Standing || again.Standing
@@ -170,7 +182,10 @@ func (l *Lesson) edit(e Edit, at time.Time) {
 	if e.Standing != nil && l.Standing && !*e.Standing {
 		l.FadesFrom = at
 	}
-	set(&l.Text, e.Text)
+	if e.Text != nil {
+		l.Text, l.WordedBy = *e.Text, e.WordedBy
+	}
+	set(&l.Within, e.Within)
 	set(&l.Type, e.Type)
 	set(&l.Scene, e.Scene)
 	set(&l.Tags, e.Tags)

@@ -9,7 +9,13 @@ type Guard struct {
 	Checks []Check `json:"checks" toml:"checks"`
 	// Instead is what to do in place of what is forbidden, if that is known.
 	Instead string `json:"instead,omitempty" toml:"instead,omitempty"`
-	// ByHand marks a guard that was not compiled from its lesson's words.
+	// Within limits it to calls in these folders.
+	Within []string `json:"within,omitempty" toml:"within,omitempty"`
+	// Stops must each trip it, and Passes must not, for it to be on.
+	Stops  []Example `json:"stops,omitempty" toml:"stops,omitempty"`
+	Passes []Example `json:"passes,omitempty" toml:"passes,omitempty"`
+	// ByHand marks a guard that a person or a model wrote, as opposed to one
+	// that was compiled from its lesson's words.
 	ByHand bool `json:"by_hand,omitempty" toml:"-"`
 }
 
@@ -106,7 +112,7 @@ var Writes = []Access{Create, Modify, Delete}
 
 // Enforced reports whether the lesson has a guard that acts.
 func (l Lesson) Enforced() bool {
-	return l.Status == Active && l.Guard != nil && l.Guard.State == GuardOn
+	return l.InForce() && l.Guard != nil && l.Guard.State == GuardOn
 }
 
 // The triggers that are not a program's name.

@@ -52,6 +52,10 @@ const (
 	Withdrawn Status = "withdrawn"
 	// Promoted lessons have moved to the user's store.
 	Promoted Status = "promoted"
+	// Pending lessons are proposals that do nothing until the user approves them.
+	Pending Status = "pending"
+	// ForSession lessons hold only in the session that said them.
+	ForSession Status = "session"
 )
 
 // Draft is a lesson's wording before it is labelled and stored.
@@ -80,7 +84,21 @@ type Lesson struct {
 	Labels
 	// Signal is that of the feedback that the lesson came from.
 	Signal Signal `json:"signal,omitempty"`
-	Source Source `json:"source"`
+	// Source is who said it, WordedBy who put it in these words if that was
+	// somebody else, and ApprovedBy who let a proposal that waited take effect.
+	Source     Source `json:"source"`
+	WordedBy   Author `json:"worded_by,omitempty"`
+	ApprovedBy Source `json:"approved_by,omitempty"`
+	// Quotes are the user's sentences that it rests on. They are never shared.
+	Quotes []string `json:"quotes,omitempty"`
+	// Within lists the folders that it is limited to, each ending in a slash.
+	Within []string `json:"within,omitempty"`
+	Cues   *Cues    `json:"cues,omitempty"`
+	// Session is the SessionHash of a ForSession lesson.
+	Session string `json:"session,omitempty"`
+	// Request is set on a lesson that is, or was dropped while, Pending.
+	Request *Request `json:"pending,omitempty"`
+
 	Status Status `json:"status"`
 	// Successor is the lesson that superseded or absorbed this one.
 	Successor string `json:"successor,omitempty"`
@@ -111,7 +129,12 @@ type Lesson struct {
 }
 
 // AwaitsReview reports whether the user has yet to look at the lesson.
-func (l Lesson) AwaitsReview() bool { return l.Status == Active && !l.Reviewed }
+func (l Lesson) AwaitsReview() bool {
+	return l.Status == Active && !l.Reviewed || l.Status == Pending
+}
+
+// InForce reports whether the lesson holds, everywhere or in its own session.
+func (l Lesson) InForce() bool { return l.Status == Active || l.Status == ForSession }
 
 // Offer says where a shared lesson came from, and what it was on arrival.
 type Offer struct {

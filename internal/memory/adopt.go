@@ -30,6 +30,12 @@ type Statement struct {
 	// Counted marks a statement whose evidence a lesson already has, if the
 	// lesson exists. It is then cited, and adds nothing.
 	Counted bool
+	// Everywhere sends it to the user's store.
+	Everywhere bool
+	// SameAs is the id of a lesson that says the same. Replaces lists those
+	// that it overrules or, if it has no Text, retracts.
+	SameAs   string
+	Replaces []string
 }
 
 // Action says what became of a statement.
@@ -40,6 +46,8 @@ const (
 	Created    Action = "created"
 	Merged     Action = "merged"
 	Superseded Action = "superseded"
+	// Retracted is the action of a statement that only takes lessons out of use.
+	Retracted Action = "retracted"
 )
 
 // Outcome is the result of learning one statement.
