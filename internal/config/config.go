@@ -3,10 +3,12 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -22,11 +24,16 @@ type Config struct {
 	Scenes, Tags map[string][]string
 	// ReplaceScenes and ReplaceTags drop the built-in vocabularies.
 	ReplaceScenes, ReplaceTags bool
+	// Live says whether a session starts with the note that asks the agent to record lessons.
+	Live    bool
+	Reflect Reflect
+	// Ignored has a line for each setting in the project's file that only the user may make.
+	Ignored []string
 }
 
 // Default returns the settings that hold when none is given.
 func Default() Config {
-	return Config{SessionBudget: 4000, PromptBudget: 1500, KeywordWeight: 0.3, VectorWeight: 0.7}
+	return Config{SessionBudget: 4000, PromptBudget: 1500, KeywordWeight: 0.3, VectorWeight: 0.7, Live: true, Reflect: defaultReflect()}
 }
 
 // setting ties a dotted TOML key, and a variable if it has one, to a field.
@@ -46,6 +53,7 @@ func (c *Config) settings() []setting {
 		{"tags.NAME", "", wordLists(&c.Tags)},
 		{"replace_scenes", "RLHF_REPLACE_SCENES", toggle(&c.ReplaceScenes)},
 		{"replace_tags", "RLHF_REPLACE_TAGS", toggle(&c.ReplaceTags)},
+		{"live", "RLHF_LIVE", toggle(&c.Live)},
 	}
 }
 
@@ -60,8 +68,17 @@ func UserFile(userDir string) string { return filepath.Join(userDir, "config.tom
 // the error has a line for each fault.
 func Load(projectFile, userFile string) (Config, error) {
 	cfg := Default()
-	settings := cfg.settings()
-	err := errors.Join(applyFile(settings, userFile), applyFile(settings, projectFile), applyVariables(settings))
+	shared := cfg.settings()
+	all := slices.Concat(shared, cfg.Reflect.settings())
+	fromUser := func(e entry) error { return apply(all, e) }
+	fromProject := func(e entry) error {
+		if strings.EqualFold(e.key[0], reflectTable) && !isMisplaced(shared, e) {
+			cfg.Ignored = append(cfg.Ignored, e.place(projectFile)+": a project's file cannot set this; move it to "+cmp.Or(userFile, "your own config.toml"))
+			return nil
+		}
+		return apply(shared, e)
+	}
+	err := errors.Join(applyFile(userFile, fromUser), applyFile(projectFile, fromProject), applyVariables(all))
 	return cfg, err
 }
 

@@ -26,7 +26,11 @@ type entry struct {
 	value any
 }
 
-func applyFile(settings []setting, path string) error {
+func (e entry) place(path string) string {
+	return fmt.Sprintf("%s:%d: %s", path, e.line, words.OneLine(strings.Join(e.key, ".")))
+}
+
+func applyFile(path string, take func(entry) error) error {
 	text, err := readFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -40,8 +44,8 @@ func applyFile(settings []setting, path string) error {
 	}
 	var faults []error
 	for _, e := range entries(text, document) {
-		if err := apply(settings, e); err != nil {
-			faults = append(faults, fmt.Errorf("%s:%d: %s: %w", path, e.line, words.OneLine(strings.Join(e.key, ".")), err))
+		if err := take(e); err != nil {
+			faults = append(faults, fmt.Errorf("%s: %w", e.place(path), err))
 		}
 	}
 	return errors.Join(faults...)
@@ -75,10 +79,14 @@ func syntaxError(path string, text []byte, err error) error {
 	return fmt.Errorf("%s:%d: `%s`: %w; %s", path, line, source, err, fix)
 }
 
+// isMisplaced spots a top-level key that was added at the end of a file, and so landed in the last table.
+func isMisplaced(settings []setting, e entry) bool {
+	return len(e.key) > 1 && slices.ContainsFunc(settings, func(s setting) bool { return s.key == e.key[len(e.key)-1] })
+}
+
 func apply(settings []setting, e entry) error {
 	key, name := strings.ToLower(strings.Join(e.key, ".")), e.key[len(e.key)-1]
-	// A top-level key added at the end of a file lands in the last table.
-	if len(e.key) > 1 && slices.ContainsFunc(settings, func(s setting) bool { return s.key == name }) {
+	if isMisplaced(settings, e) {
 		return fmt.Errorf("move this line above the first [table], as %s belongs to none", name)
 	}
 	var known []string

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"rlhf/internal/words"
 )
@@ -25,6 +26,45 @@ func count(field *int) setter {
 			return fmt.Errorf("got %q; write a whole number from 0 up, such as 4000", fmt.Sprint(value))
 		}
 		*field = n
+		return nil
+	}
+}
+
+func countFrom(least int, field *int) setter {
+	return func(name string, value any) error {
+		var n int
+		if err := count(&n)(name, value); err != nil || n < least {
+			return fmt.Errorf("got %q; write a whole number from %d up, such as %d", fmt.Sprint(value), least, *field)
+		}
+		*field = n
+		return nil
+	}
+}
+
+// verbatim never repeats a bad value, which may hold a secret.
+func verbatim(field *string) setter {
+	return func(_ string, value any) error {
+		s, ok := value.(string)
+		if !ok {
+			return errors.New("write one piece of text, in quotes")
+		}
+		*field = strings.TrimSpace(s)
+		return nil
+	}
+}
+
+// duration takes a bare number as seconds.
+func duration(field *time.Duration) setter {
+	return func(_ string, value any) error {
+		written := strings.ReplaceAll(fmt.Sprint(value), " ", "")
+		if _, err := strconv.ParseFloat(written, 64); err == nil {
+			written += "s"
+		}
+		d, err := time.ParseDuration(written)
+		if err != nil || d <= 0 {
+			return fmt.Errorf(`got %q; write a time above 0, such as "90s" or "5m"`, fmt.Sprint(value))
+		}
+		*field = d
 		return nil
 	}
 }
