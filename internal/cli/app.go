@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"fmt"
 	"os"
 	"strings"
@@ -20,6 +21,8 @@ type app struct {
 	// storeDir replaces the project's memory folder.
 	storeDir string
 	json     bool
+	// answers reads what the user replies to questions.
+	answers *bufio.Reader
 }
 
 func (a *app) options() memory.Options {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"fmt"
@@ -185,10 +184,8 @@ func (a *app) offerBackfill(ctx context.Context) error {
 	if waiting == 0 {
 		return nil
 	}
-	if !a.json && isTerminal(a.In) && isTerminal(a.Err) {
-		fmt.Fprintf(a.Err, "Learn from this project's %s now? Nothing leaves this machine. [Y/n] ", counted(waiting, "past transcript"))
-		answer, err := bufio.NewReader(a.In).ReadString('\n')
-		if answer = strings.ToLower(strings.TrimSpace(answer)); err == nil && (answer == "" || answer == "y" || answer == "yes") {
+	if a.canAsk() {
+		if yes, _ := a.ask(fmt.Sprintf("Learn from this project's %s now? Nothing leaves this machine.", counted(waiting, "past transcript")), true); yes {
 			return a.runBackfill(ctx, backfill.Options{})
 		}
 	}

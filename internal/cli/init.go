@@ -87,6 +87,21 @@ func shortPath(path string) string {
 	return path
 }
 
+// initFlags hold nil for a choice that was not made on the command line.
+type initFlags struct {
+	setupFlags
+	noModel    bool
+	allowTools *bool
+}
+
+// givenSwitch returns the value of a switch, or nil if it was left out.
+func givenSwitch(cmd *cobra.Command, name string) *bool {
+	if on, err := cmd.Flags().GetBool(name); err == nil && cmd.Flags().Changed(name) {
+		return &on
+	}
+	return nil
+}
+
 type initReport struct {
 	Changes []install.Change `json:"changes"`
 	// Checks are those that still need attention.
@@ -97,8 +112,7 @@ type initReport struct {
 }
 
 func newInitCmd(a *app) *cobra.Command {
-	var flags setupFlags
-	var noModel bool
+	var flags initFlags
 	cmd := &cobra.Command{
 		Use:     "init [DIR]",
 		GroupID: groupSetup,
@@ -116,15 +130,17 @@ after moving the binary.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a.useDir(args)
-			return a.runInit(cmd, flags, noModel)
+			flags.allowTools = givenSwitch(cmd, "allow-tools")
+			return a.runInit(cmd, flags)
 		},
 	}
 	flags.addTo(cmd)
-	cmd.Flags().BoolVar(&noModel, "no-model", false, "do not download the search model; without one, search is by keyword")
+	cmd.Flags().BoolVar(&flags.noModel, "no-model", false, "do not download the search model; without one, search is by keyword")
+	cmd.Flags().Bool("allow-tools", false, "let the agent call rlhf's tools without a permission prompt; =false takes that back")
 	return cmd
 }
 
-func (a *app) runInit(cmd *cobra.Command, flags setupFlags, noModel bool) error {
+func (a *app) runInit(cmd *cobra.Command, flags initFlags) error {
 	installers, err := a.installers(flags.hosts...)
 	if err != nil {
 		return err
@@ -142,7 +158,8 @@ func (a *app) runInit(cmd *cobra.Command, flags setupFlags, noModel bool) error 
 		report.Changes = append(report.Changes, changes...)
 		report.Checks = append(report.Checks, installer.Check()...)
 	}
-	if !noModel {
+	report.Changes = append(report.Changes, a.settleTools(installers, flags)...)
+	if !flags.noModel {
 		report.Checks = append(report.Checks, a.initModel(cmd.Context()))
 	}
 	open := a.withMemory(func(_ *cobra.Command, _ []string, mem *memory.Service) error {

@@ -9,13 +9,13 @@ import (
 	"strings"
 )
 
-// FindTranscripts lists the files in a host's user folder that match the patterns.
-func FindTranscripts(setup Setup, patterns ...string) (paths []string, err error) {
+// FindTranscripts lists the files in a host's user folder that are transcripts.
+func FindTranscripts(setup Setup) (paths []string, err error) {
 	folder, err := UserFolder(setup)
 	if err != nil {
 		return nil, err
 	}
-	for _, pattern := range patterns {
+	for _, pattern := range setup.Transcripts {
 		// Glob would pass over a folder that cannot be read without a word.
 		top, _, _ := strings.Cut(pattern, "/")
 		if _, err := os.ReadDir(filepath.Join(folder, top)); err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -37,6 +37,8 @@ type Setup struct {
 	// SkillFolder, if set, holds Skill in place of Folder. It lies in the project
 	// or the user's home, and other hosts may read it too.
 	SkillFolder string
+	// Transcripts are the patterns that its transcripts match, in the user's folder.
+	Transcripts []string
 	// Events are the hooks to register.
 	Events []Registration
 	// Timeout is how long the host waits for a hook; its settings count that
@@ -51,6 +53,24 @@ type Setup struct {
 	// ServerLock, added to the path of such a file, names the folder that the
 	// host makes as a lock while it writes there. Empty means none.
 	ServerLock string
+	// Allow is how the host is told to call rlhf's tools without asking.
+	Allow Allowance
+}
+
+// Allowance is either a Rule in a List, or a Key in the server's entry.
+type Allowance struct {
+	// List leads to a list in the settings that hold the hooks.
+	List []string
+	Rule string
+	// Alike are other rules that cover the learn tool.
+	Alike []string
+	// Overruling names the lists beside List that win over it.
+	Overruling []string
+
+	Key   string
+	Value any
+	// ByDefault is set if a new entry has the Key.
+	ByDefault bool
 }
 
 // ServerList locates a table of MCP servers, which maps a name to a command
@@ -62,8 +82,6 @@ type ServerList struct {
 	InHome bool
 	// Keys lead from the top of the file to the table.
 	Keys []string
-	// Extra is a line to add to an entry in a TOML file.
-	Extra string
 }
 
 // ProjectKey stands for the project's path among the Keys of a ServerList.

@@ -37,7 +37,7 @@ func (in Installer) Check() []Check {
 	for _, s := range files {
 		checks = slices.Concat(checks, in.checkSyntax(s), in.checkPrograms(s), in.checkLegacy(s))
 	}
-	return slices.Concat(checks, in.checkSwitches(files), in.checkApprovals(files), in.checkCommitted(), []Check{in.checkServer()})
+	return slices.Concat(checks, in.checkSwitches(files), in.checkApprovals(files), in.checkCommitted(), in.checkSkills(), []Check{in.checkServer(), in.checkPermission()})
 }
 
 func (in Installer) checkEvents(files []*settings) []Check {

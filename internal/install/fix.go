@@ -22,6 +22,7 @@ func Fix(ctx context.Context, installers []Installer, options memory.Options) (c
 	}
 	for _, in := range installers {
 		note(in.fixHooks())
+		note(in.fixSkills())
 	}
 	// The model comes before the store, whose vectors it makes.
 	note(fixModel())

@@ -127,8 +127,8 @@ func (in Installer) lacksFolder() bool {
 
 // Uninstall removes what Init added. It leaves the stores alone.
 func (in Installer) Uninstall(scope Scope) ([]Change, error) {
-	// The server goes before the hooks, which may have made the file that both are in.
-	return runSteps(scope, in.removeServer, in.removeHooks, in.removeSkill, in.removeExcludes)
+	// The hooks go after whatever shares their file, which they may have made.
+	return runSteps(scope, in.removeRule, in.removeServer, in.removeHooks, in.removeSkill, in.removeExcludes)
 }
 
 // scopesOverlap reports whether the project's files are the user's, as they

@@ -2,10 +2,8 @@ package install
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"rlhf/internal/host"
 	"rlhf/internal/install/jsonedit"
@@ -18,10 +16,7 @@ const (
 )
 
 // serverList is the object in a JSON file that lists a scope's MCP servers.
-type serverList struct {
-	*settings
-	keys []string
-}
+type serverList struct{ nested }
 
 type serverJSON struct {
 	Command string   `json:"command"`
@@ -48,24 +43,11 @@ func (in Installer) serverPlace(scope Scope) (path string, keys []string) {
 }
 
 func (in Installer) loadServers(scope Scope) (serverList, error) {
-	path, keys := in.serverPlace(scope)
-	s, err := loadSettings(path)
-	if err == nil {
-		s.part = strings.Join(keys, "\x00")
-	}
-	return serverList{s, keys}, err
+	list, err := loadNested(in.serverPlace(scope))
+	return serverList{list}, err
 }
 
-// at returns the container that the first depth keys lead to.
-func (l serverList) at(depth int) jsonedit.Node {
-	node := l.doc.Root()
-	for _, key := range l.keys[:depth] {
-		node = node.Get(key)
-	}
-	return node
-}
-
-func (l serverList) entry() jsonedit.Node { return l.at(len(l.keys)).Get(serverName) }
+func (l serverList) entry() jsonedit.Node { return l.container().Get(serverName) }
 
 func (l serverList) program() string { return l.entry().Get("command").Text() }
 
@@ -74,42 +56,6 @@ func (l serverList) program() string { return l.entry().Get("command").Text() }
 func (l serverList) isPlain(binary string) bool {
 	args, program := l.entry().Get("args").Children(), l.program()
 	return len(args) == 1 && args[0].Text() == serverCommand && filepath.IsAbs(program) && (isOurName(program) || program == binary)
-}
-
-// insert adds the entry, and returns the containers that were there but empty.
-func (l serverList) insert(binary string) (hollows, error) {
-	before := hollows{}
-	for depth, key := range append(slices.Clone(l.keys), serverName) {
-		container := l.at(depth)
-		if !container.IsObject() {
-			return nil, fmt.Errorf("%s: %q is not an object", l.path, l.keys[depth-1])
-		}
-		if container.Get(key).Exists() {
-			continue
-		}
-		if space, empty := container.Hollow(); empty && l.exists {
-			before[fmt.Sprint(depth)] = space
-		}
-		var value any = serverJSON{binary, []string{serverCommand}}
-		for _, inner := range slices.Backward(append(slices.Clone(l.keys), serverName)[depth+1:]) {
-			value = map[string]any{inner: value}
-		}
-		return before, container.Add(key, value)
-	}
-	return before, nil
-}
-
-// remove takes the entry out, and each container that this leaves empty unless
-// it was so before init. It reports whether that goes for the whole file.
-func (l serverList) remove(before hollows) (emptied bool) {
-	l.at(len(l.keys)).Remove(l.entry())
-	for depth := len(l.keys); !before.restore(fmt.Sprint(depth), l.at(depth)); depth-- {
-		if depth == 0 {
-			return strings.TrimSpace(l.doc.String()) == "{}"
-		}
-		l.at(depth - 1).Remove(l.at(depth))
-	}
-	return false
 }
 
 // addServer never fails a set-up, since the hooks work without the server.
@@ -148,14 +94,17 @@ func (in Installer) ensureServer(scope Scope) (action string, err error) {
 	if user, err := in.loadServers(UserScope); err == nil && user.entry().Exists() {
 		return kept, nil
 	}
-	before, err := list.insert(in.Binary)
-	if err == nil {
-		err = list.save(list.doc.String())
+	before, err := list.reach(struct{}{})
+	if err != nil {
+		return "", err
 	}
-	if err == nil {
-		in.saveHollows(list.settings, before)
+	if !list.container().IsObject() {
+		return "", fmt.Errorf("%s: %q is not an object", list.path, list.keys[len(list.keys)-1])
 	}
-	return added, err
+	if err := list.container().Add(serverName, serverJSON{in.Binary, []string{serverCommand}}); err != nil {
+		return "", err
+	}
+	return added, in.saveAdded(list.nested, before)
 }
 
 // serverEntry is what a scope's file says of rlhf, in either format.
@@ -163,6 +112,8 @@ type serverEntry struct {
 	path, program string
 	// plain marks the form that init writes.
 	exists, plain bool
+	// allowed is set if the entry lets its tools be called without a prompt.
+	allowed bool
 }
 
 func (in Installer) findServer(scope Scope) (serverEntry, error) {
@@ -175,7 +126,8 @@ func (in Installer) findServer(scope Scope) (serverEntry, error) {
 	if err != nil {
 		return serverEntry{path: path}, err
 	}
-	return serverEntry{path, list.program(), list.entry().Exists(), list.isPlain(in.Binary)}, nil
+	allowed := list.entry().Get(in.Host.Setup().Allow.Key).IsTrue()
+	return serverEntry{path, list.program(), list.entry().Exists(), list.isPlain(in.Binary), allowed}, nil
 }
 
 func (in Installer) removeServer(scope Scope) ([]Change, error) {
@@ -204,13 +156,5 @@ func (in Installer) removeJSONServer(scope Scope) error {
 	if err != nil {
 		return err
 	}
-	if list.remove(in.loadHollows(list.settings)) && !isLink(list.path) {
-		err = os.Remove(list.path)
-	} else {
-		err = list.save(list.doc.String())
-	}
-	if err == nil {
-		in.saveHollows(list.settings, nil)
-	}
-	return err
+	return in.saveWithout(list.nested, list.entry())
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"rlhf/internal/host"
 )
 
 func isTOML(path string) bool { return filepath.Ext(path) == ".toml" }
@@ -16,14 +18,15 @@ func isTOML(path string) bool { return filepath.Ext(path) == ".toml" }
 // whole table at a time, so that all else stays as it is.
 type tomlServers struct {
 	textFile
-	keys           []string
-	extra, newline string
-	entry          serverEntry
+	keys    []string
+	allow   host.Allowance
+	newline string
+	entry   serverEntry
 }
 
 func (in Installer) loadTOMLServers(scope Scope) (list tomlServers, err error) {
 	path, keys := in.serverPlace(scope)
-	list = tomlServers{keys: append(keys, serverName), extra: in.servers(scope).Extra, newline: "\n", entry: serverEntry{path: path}}
+	list = tomlServers{keys: append(keys, serverName), allow: in.Host.Setup().Allow, newline: "\n", entry: serverEntry{path: path}}
 	if list.textFile, err = readText(path); err != nil {
 		return list, err
 	}
@@ -35,9 +38,9 @@ func (in Installer) loadTOMLServers(scope Scope) (list tomlServers, err error) {
 		return list, fmt.Errorf("%s does not parse: %w", path, err)
 	}
 	program, _ := table["command"].(string)
-	list.entry.exists, list.entry.program = table != nil, program
-	if filepath.IsAbs(program) && (isOurName(program) || program == in.Binary) && strings.Contains(list.text, list.table(program)) {
-		written, _ := list.tableIn(list.table(program))
+	list.entry.exists, list.entry.program, list.entry.allowed = table != nil, program, table[list.allow.Key] == list.allow.Value
+	if filepath.IsAbs(program) && (isOurName(program) || program == in.Binary) && strings.Contains(list.text, list.current()) {
+		written, _ := list.tableIn(list.current())
 		list.entry.plain = len(table) == len(written)
 	}
 	return list, nil
@@ -52,14 +55,20 @@ func (l tomlServers) tableIn(text string) (table map[string]any, err error) {
 	return table, err
 }
 
-func (l tomlServers) table(program string) string {
+// current is the entry as init would have written it.
+func (l tomlServers) current() string { return l.table(l.entry.program, l.entry.allowed) }
+
+func (l tomlServers) table(program string, allowed bool) string {
 	// A JSON string is a TOML string too.
 	var quoted bytes.Buffer
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(program)
-	text := fmt.Sprintf("[%s]\ncommand = %sargs = [%q]\n%s", strings.Join(l.keys, "."), &quoted, serverCommand, l.extra)
-	return strings.ReplaceAll(strings.TrimSpace(text)+"\n", "\n", l.newline)
+	text := fmt.Sprintf("[%s]\ncommand = %sargs = [%q]\n", strings.Join(l.keys, "."), &quoted, serverCommand)
+	if allowed {
+		text += fmt.Sprintf("%s = %#v\n", l.allow.Key, l.allow.Value)
+	}
+	return strings.ReplaceAll(text, "\n", l.newline)
 }
 
 func (in Installer) ensureTOMLServer(scope Scope) (action string, err error) {
@@ -67,13 +76,13 @@ func (in Installer) ensureTOMLServer(scope Scope) (action string, err error) {
 	if err != nil {
 		return "", err
 	}
-	table := list.table(in.Binary)
 	if list.entry.plain && list.entry.program != in.Binary {
-		return updated, list.save(strings.Replace(list.text, list.table(list.entry.program), table, 1))
+		return updated, list.save(strings.Replace(list.text, list.current(), list.table(in.Binary, list.entry.allowed), 1))
 	}
 	if user, _ := in.findServer(UserScope); list.entry.exists || user.exists {
 		return kept, nil
 	}
+	table := list.table(in.Binary, list.allow.ByDefault)
 	if list.text != "" {
 		table = list.newline + table
 	}
@@ -83,12 +92,20 @@ func (in Installer) ensureTOMLServer(scope Scope) (action string, err error) {
 	return added, list.save(list.text + table)
 }
 
+func (in Installer) trustTOMLServer(scope Scope, allow bool) error {
+	list, err := in.loadTOMLServers(scope)
+	if err != nil {
+		return err
+	}
+	return list.save(strings.Replace(list.text, list.current(), list.table(list.entry.program, allow), 1))
+}
+
 func (in Installer) removeTOMLServer(scope Scope) error {
 	list, err := in.loadTOMLServers(scope)
 	if err != nil {
 		return err
 	}
-	before, after, _ := strings.Cut(list.text, list.table(list.entry.program))
+	before, after, _ := strings.Cut(list.text, list.current())
 	if after == "" || strings.HasSuffix(before, list.newline+list.newline) {
 		before = strings.TrimSuffix(before, list.newline)
 	}

@@ -16,6 +16,8 @@ import (
 //go:embed skill.md
 var skillTemplate string
 
+const programMark = "{{rlhf}}"
+
 const sealStart = "\n<!-- Written by rlhf init, which leaves an edited copy alone. "
 
 // seal ends a skill with its checksum, by which any version knows a copy that
@@ -35,7 +37,11 @@ func (in Installer) skillText() string {
 	if onPath, err := exec.LookPath("rlhf"); err == nil && sameFile(onPath, in.Binary) {
 		program = "rlhf"
 	}
-	return seal(strings.NewReplacer("{{rlhf}}", program, "\r\n", "\n").Replace(skillTemplate))
+	return skillFor(program)
+}
+
+func skillFor(program string) string {
+	return seal(strings.NewReplacer(programMark, program, "\r\n", "\n").Replace(skillTemplate))
 }
 
 func (in Installer) skillPath(scope Scope) string {
@@ -76,6 +82,10 @@ func (in Installer) addSkill(scope Scope) ([]Change, error) {
 	action := updated
 	switch user, _ := readText(in.skillPath(UserScope)); {
 	case !file.exists && user.exists:
+		// That one serves this project, so it must be current too.
+		if isOutdated(user) {
+			return in.addSkill(UserScope)
+		}
 		return []Change{{kept, "skill", user.path}}, nil
 	case !file.exists:
 		action = added
@@ -88,6 +98,44 @@ func (in Installer) addSkill(scope Scope) ([]Change, error) {
 		return nil, err
 	}
 	return []Change{{action, "skill", file.path}}, nil
+}
+
+// isOutdated recognises an unedited skill of another version, whatever it
+// calls the binary.
+func isOutdated(file textFile) bool {
+	if !file.exists || !isSealed(file.text) {
+		return false
+	}
+	text := strings.ReplaceAll(file.text, "\r\n", "\n")
+	start, _, _ := strings.Cut(strings.ReplaceAll(skillTemplate, "\r\n", "\n"), programMark)
+	rest, sameStart := strings.CutPrefix(text, start)
+	program, _, _ := strings.Cut(rest, " learn -`")
+	return !sameStart || strings.TrimSpace(text) != strings.TrimSpace(skillFor(program))
+}
+
+// outdatedSkills returns the scopes that have one.
+func (in Installer) outdatedSkills() []Scope {
+	return slices.DeleteFunc([]Scope{UserScope, ProjectScope}, func(scope Scope) bool {
+		file, err := readText(in.skillPath(scope))
+		return err != nil || !isOutdated(file)
+	})
+}
+
+func (in Installer) checkSkills() (checks []Check) {
+	for _, scope := range in.outdatedSkills() {
+		checks = append(checks, Check{"skill", Warning, in.skillPath(scope) + " is from another version of rlhf", "run `rlhf doctor --fix`"})
+	}
+	return slices.Compact(checks)
+}
+
+func (in Installer) fixSkills() (changes []Change, err error) {
+	for _, scope := range in.outdatedSkills() {
+		done, err := in.addSkill(scope)
+		if changes = append(changes, done...); err != nil {
+			return changes, err
+		}
+	}
+	return changes, nil
 }
 
 func (in Installer) removeSkill(scope Scope) ([]Change, error) {

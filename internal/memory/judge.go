@@ -2,15 +2,11 @@ package memory
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 
 	"rlhf/internal/guard"
 	"rlhf/internal/guard/compile"
-	"rlhf/internal/legacy"
 	"rlhf/internal/lesson"
-	"rlhf/internal/project"
-	"rlhf/internal/team"
 	"rlhf/internal/tool"
 )
 
@@ -106,16 +102,4 @@ func (s *Service) Lifted(voice string) (lifted []lesson.Lesson, err error) {
 		}
 	}
 	return lifted, err
-}
-
-// Tampering says how an action would change what rlhf enforces, if it would.
-func (s *Service) Tampering(action *guard.Action) (string, bool) {
-	protected := []string{s.StoreDir()}
-	for _, name := range append([]string{team.Folder, settingsChannel}, legacy.OtherLogs...) {
-		protected = append(protected, filepath.Join(s.Project.Root, name))
-	}
-	if dir, err := project.UserDir(); err == nil {
-		protected = append(protected, dir)
-	}
-	return guard.Tampers(action, protected...)
 }

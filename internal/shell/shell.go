@@ -43,6 +43,8 @@ type Run struct {
 	After []int
 	// Cleared names the variables unset or emptied for it; "*" is all of them.
 	Cleared []string
+	// Assigned names the variables that the script has set by then.
+	Assigned []string
 }
 
 // File is an access to a file. Its path is absolute, or starts with ~.

@@ -18,11 +18,11 @@ type walker struct {
 
 // environment is the state of one shell process.
 type environment struct {
-	dir, previousDir string
-	variables        map[string]string
-	functions        map[string]*syntax.Stmt
-	cleared          []string
-	exitOnError      bool
+	dir, previousDir  string
+	variables         map[string]string
+	functions         map[string]*syntax.Stmt
+	cleared, assigned []string
+	exitOnError       bool
 }
 
 // frame is the context of a statement.
@@ -36,7 +36,7 @@ type frame struct {
 func (f frame) subshell() frame {
 	env := *f.env
 	env.variables, env.functions = maps.Clone(env.variables), maps.Clone(env.functions)
-	env.cleared = slices.Clone(env.cleared)
+	env.cleared, env.assigned = slices.Clone(env.cleared), slices.Clip(env.assigned)
 	f.env = &env
 	return f
 }
@@ -49,6 +49,9 @@ func (f frame) given(proven []int) frame {
 func (e *environment) set(name, value string) {
 	if e.variables == nil {
 		e.variables = map[string]string{}
+	}
+	if _, known := e.variables[name]; !known {
+		e.assigned = append(e.assigned, name)
 	}
 	e.variables[name] = value
 	if value == "" {

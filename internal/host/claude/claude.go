@@ -29,6 +29,7 @@ func (Host) Setup() host.Setup {
 		ProjectFiles: []string{"settings.local.json", "settings.json"},
 		UserFiles:    []string{"settings.json"},
 		Skill:        "skills/rlhf/SKILL.md",
+		Transcripts:  []string{"projects/*/*.jsonl", "projects/*/*/subagents/*.jsonl"},
 		Events: []host.Registration{
 			{Event: "SessionStart"}, {Event: "UserPromptSubmit"}, {Event: "SubagentStart"},
 			{Event: "PreToolUse"}, {Event: "Stop"}, {Event: "SessionEnd"},
@@ -42,6 +43,10 @@ func (Host) Setup() host.Setup {
 		ProjectServers: host.ServerList{File: ".claude.json", InHome: true, Keys: []string{"projects", host.ProjectKey, "mcpServers"}},
 		UserServers:    host.ServerList{File: ".claude.json", InHome: true, Keys: []string{"mcpServers"}},
 		ServerLock:     ".lock",
+		Allow: host.Allowance{
+			List: []string{"permissions", "allow"}, Rule: "mcp__rlhf",
+			Alike: []string{"mcp__rlhf__*", "mcp__rlhf__learn"}, Overruling: []string{"ask", "deny"},
+		},
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 
 // Transcripts includes those of subagents, whose calls a person can reject.
 func (h Host) Transcripts() ([]string, error) {
-	return host.FindTranscripts(h.Setup(), "projects/*/*.jsonl", "projects/*/*/subagents/*.jsonl")
+	return host.FindTranscripts(h.Setup())
 }
 
 // Dirs reads each line's cwd: a transcript's folder name is the same for

@@ -28,8 +28,7 @@ func (Host) Name() string { return "codex" }
 // Setup returns where Codex looks for hooks and skills. A change to a matcher
 // or a timeout voids the user's approval of that hook.
 func (Host) Setup() host.Setup {
-	// Without the extra line, `codex exec` refuses the tools that write.
-	servers := host.ServerList{File: configFile, Keys: []string{"mcp_servers"}, Extra: `default_tools_approval_mode = "approve"`}
+	servers := host.ServerList{File: configFile, Keys: []string{"mcp_servers"}}
 	return host.Setup{
 		Title:        "Codex",
 		Program:      "codex",
@@ -41,6 +40,7 @@ func (Host) Setup() host.Setup {
 		UserFiles:    []string{"hooks.json"},
 		SkillFolder:  ".agents",
 		Skill:        "skills/rlhf/SKILL.md",
+		Transcripts:  []string{"sessions/*/*/*/*.jsonl", "archived_sessions/*.jsonl"},
 		Events: []host.Registration{
 			{Event: "SessionStart"}, {Event: "UserPromptSubmit"}, {Event: "SubagentStart"},
 			{Event: "PreToolUse"}, {Event: "PostToolUse", Matcher: shellTool + "|" + patchTool},
@@ -51,6 +51,8 @@ func (Host) Setup() host.Setup {
 		HooksInMainWorktree: true,
 		ProjectServers:      servers,
 		UserServers:         servers,
+		// Without it, `codex exec` may refuse the tools that write.
+		Allow: host.Allowance{Key: "default_tools_approval_mode", Value: "approve", ByDefault: true},
 	}
 }
 

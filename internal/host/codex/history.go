@@ -19,7 +19,7 @@ import (
 
 // Transcripts includes the sessions that the user has archived.
 func (h Host) Transcripts() ([]string, error) {
-	return host.FindTranscripts(h.Setup(), "sessions/*/*/*/*.jsonl", "archived_sessions/*.jsonl")
+	return host.FindTranscripts(h.Setup())
 }
 
 // Dirs reads each turn's folder, since a session can be resumed elsewhere.

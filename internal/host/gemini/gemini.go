@@ -33,6 +33,7 @@ func (Host) Setup() host.Setup {
 		SkillFolder:    ".agents",
 		AllowsComments: true,
 		Skill:          "skills/rlhf/SKILL.md",
+		Transcripts:    []string{"tmp/*/chats/*.jsonl"},
 		Events: []host.Registration{
 			{Event: "SessionStart"}, {Event: "BeforeAgent"}, {Event: "BeforeTool"},
 			{Event: "AfterTool", Matcher: changingTools}, {Event: "AfterAgent"}, {Event: "SessionEnd"},
@@ -41,6 +42,7 @@ func (Host) Setup() host.Setup {
 		TimeoutUnit:    time.Millisecond,
 		ProjectServers: servers,
 		UserServers:    servers,
+		Allow:          host.Allowance{Key: "trust", Value: true},
 	}
 }
 

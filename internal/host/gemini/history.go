@@ -15,7 +15,7 @@ import (
 
 // Transcripts leaves out those of subagents, in which nobody types.
 func (h Host) Transcripts() ([]string, error) {
-	return host.FindTranscripts(h.Setup(), "tmp/*/chats/*.jsonl")
+	return host.FindTranscripts(h.Setup())
 }
 
 // Dirs yields the project that the first line names: a session never moves.

@@ -1,0 +1,36 @@
+package memory
+
+import (
+	"path/filepath"
+
+	"rlhf/internal/guard"
+	"rlhf/internal/host"
+	"rlhf/internal/host/hosts"
+	"rlhf/internal/legacy"
+	"rlhf/internal/project"
+	"rlhf/internal/specstory"
+	"rlhf/internal/team"
+)
+
+// Tampering says how an action would change what rlhf enforces, if it would.
+func (s *Service) Tampering(action *guard.Action) (string, bool) {
+	protected := guard.Protected{
+		Folders:   []string{s.StoreDir()},
+		Histories: []guard.History{{Folder: s.Project.Worktree, Patterns: []string{specstory.Folder + "/*.md"}}},
+		Variables: []string{"RLHF_HOME", "HOME", "USERPROFILE", "XDG_DATA_HOME", "LOCALAPPDATA"},
+	}
+	for _, name := range append([]string{team.Folder, settingsChannel}, legacy.OtherLogs...) {
+		protected.Folders = append(protected.Folders, filepath.Join(s.Project.Root, name))
+	}
+	if dir, err := project.UserDir(); err == nil {
+		protected.Folders = append(protected.Folders, dir)
+	}
+	for _, h := range hosts.All() {
+		setup := h.Setup()
+		protected.Variables = append(protected.Variables, setup.FolderEnv, setup.HomeEnv)
+		if folder, err := host.UserFolder(setup); err == nil {
+			protected.Histories = append(protected.Histories, guard.History{Folder: folder, Patterns: setup.Transcripts})
+		}
+	}
+	return guard.Tampers(action, protected)
+}
