@@ -27,7 +27,6 @@ func TestAllowedToolsNeedNoPrompt(t *testing.T) {
 			for _, flag := range []string{"--allow-tools=false", "--allow-tools"} {
 				w.rlhf("init", "--host", a.name, flag)
 				requests := w.converse(command, call)
-				t.Log(flag, last(requests).Text(a.results))
 				if learned := strings.Contains(w.rlhf("list"), billingLesson); learned != (flag == "--allow-tools") {
 					t.Fatalf("with %s, learned is %v:\n%s", flag, learned, last(requests).Text(a.results))
 				}

@@ -28,7 +28,8 @@ func newDoctorCmd(a *app) *cobra.Command {
 		Short:   "Check the hooks, the settings, the store and the model",
 		Long: `Check the hooks, the settings, the store, the search model and the last day's
 hook failures, and name the fix for each finding. The exit status is 1 if there
-is a problem; a warning does not change it.
+is a problem; a warning does not change it. It also shows the model that
+reflection uses, its last run and the last day's tokens.
 
 --fix first repairs what it can. It downloads nothing, and changes no line of a
 store's logs.`,
@@ -57,7 +58,7 @@ store's logs.`,
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&fix, "fix", false, "repair the hooks, the model, the index, the views and the store's folder")
+	cmd.Flags().BoolVar(&fix, "fix", false, "repair the hooks, the skill, the model, the index, the views and the store's folder")
 	return cmd
 }
 
@@ -101,6 +102,7 @@ func (a *app) diagnose(ctx context.Context) (doctorReport, error) {
 	defer mem.Close()
 	checks = append(checks, install.CheckMemory(ctx, mem)...)
 	checks = append(checks, install.CheckModel())
+	checks = append(checks, install.CheckReflection(install.Found(installers), mem.Config.Reflect, mem.Now())...)
 	return doctorReport{OK: !install.HasProblem(checks), Checks: checks}, nil
 }
 

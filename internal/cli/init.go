@@ -90,8 +90,8 @@ func shortPath(path string) string {
 // initFlags hold nil for a choice that was not made on the command line.
 type initFlags struct {
 	setupFlags
-	noModel    bool
-	allowTools *bool
+	noModel                bool
+	allowTools, background *bool
 }
 
 // givenSwitch returns the value of a switch, or nil if it was left out.
@@ -123,20 +123,26 @@ skills left in .claude/memory.
 
 The hooks go in the project's personal settings, which stay out of git, or with
 --user in your own. Everything else in those files stays as it is. Run it again
-after moving the binary.`,
+after moving the binary.
+
+On a terminal it asks whether the agent may call rlhf's tools without a prompt,
+whether to reflect in the background, and whether to learn from past sessions.
+Elsewhere it asks nothing, and the flags decide the first two.`,
 		Example: `  rlhf init
   rlhf init ~/src/shop
-  rlhf init --user --host codex`,
+  rlhf init --user --host codex
+  rlhf init --allow-tools --background-reflect=false`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a.useDir(args)
-			flags.allowTools = givenSwitch(cmd, "allow-tools")
+			flags.allowTools, flags.background = givenSwitch(cmd, "allow-tools"), givenSwitch(cmd, "background-reflect")
 			return a.runInit(cmd, flags)
 		},
 	}
 	flags.addTo(cmd)
 	cmd.Flags().BoolVar(&flags.noModel, "no-model", false, "do not download the search model; without one, search is by keyword")
 	cmd.Flags().Bool("allow-tools", false, "let the agent call rlhf's tools without a permission prompt; =false takes that back")
+	cmd.Flags().Bool("background-reflect", false, "send your messages to a model after a turn ends, in every project; =false ends that")
 	return cmd
 }
 
@@ -159,6 +165,11 @@ func (a *app) runInit(cmd *cobra.Command, flags initFlags) error {
 		report.Checks = append(report.Checks, installer.Check()...)
 	}
 	report.Changes = append(report.Changes, a.settleTools(installers, flags)...)
+	stored, err := a.settleBackground(installers, flags.background)
+	if err != nil {
+		return err
+	}
+	report.Changes = append(report.Changes, stored...)
 	if !flags.noModel {
 		report.Checks = append(report.Checks, a.initModel(cmd.Context()))
 	}

@@ -4,7 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/config"
 	"rlhf/internal/install"
+	"rlhf/internal/llm"
+	"rlhf/internal/project"
 )
 
 func titles(installers []install.Installer) string {
@@ -40,4 +43,61 @@ func (a *app) offerTools(agents string) bool {
 	a.say("\nYour agent saves lessons through rlhf's own tools, which only read and write rlhf's memory.\nYou see each change, with its undo.")
 	yes, _ := a.ask("Let "+agents+" call them without a permission prompt?", true)
 	return yes
+}
+
+// userSettings are those of the user's file and variables. Doctor names any faulty one.
+func userSettings() (config.Config, error) {
+	dir, err := project.UserDir()
+	if err != nil {
+		return config.Config{}, err
+	}
+	settings, _ := config.Load("", config.UserFile(dir))
+	return settings, nil
+}
+
+// settleBackground follows the flag or, without one, asks a person who has
+// never answered. Nothing else turns background reflection on.
+func (a *app) settleBackground(installers []install.Installer, choice *bool) ([]install.Change, error) {
+	settings, err := userSettings()
+	if err != nil {
+		return nil, err
+	}
+	recipients, faults := install.Recipients(installers, settings.Reflect)
+	switch {
+	case choice == nil && (!a.canAsk() || len(recipients) == 0 || !install.BackgroundIsOpen()):
+		return nil, nil
+	case choice == nil:
+		a.say("")
+		a.explainBackground(recipients, settings.Reflect)
+		yes, answered := a.ask("Reflect in the background?", false)
+		if choice = &yes; !answered {
+			return nil, nil
+		}
+	case *choice:
+		a.explainBackground(recipients, settings.Reflect)
+		for _, fault := range faults {
+			a.say("  no model yet: %s", fault)
+		}
+	}
+	change, err := install.SetBackground(*choice)
+	if err != nil {
+		return nil, err
+	}
+	changes := []install.Change{change}
+	a.sayChanges(changes)
+	return changes, nil
+}
+
+func (a *app) explainBackground(recipients []llm.Recipient, settings config.Reflect) {
+	a.say(`Background reflection has a model look for the rules that your agent missed, after a turn
+ends, in every project that rlhf is set up in. It sends your messages, past ones too, bits
+of the replies and related lessons, with secrets masked: up to %d tokens a day.`, settings.MaxTokens)
+	if settings.Model == "" && settings.Command == "" {
+		a.say("Words go only to the agent that you typed them to:")
+	} else {
+		a.say("They go to:")
+	}
+	for _, to := range recipients {
+		a.say("  %s. %s", to.Name, to.Billing)
+	}
 }

@@ -78,7 +78,11 @@ func Load(projectFile, userFile string) (Config, error) {
 		}
 		return apply(shared, e)
 	}
-	err := errors.Join(applyFile(userFile, fromUser), applyFile(projectFile, fromProject), applyVariables(all))
+	err := errors.Join(applyFile(userFile, fromUser), applyFile(projectFile, fromProject))
+	// A project can set variables through its agent's settings, so one can only turn this off.
+	optedIn := cfg.Reflect.Background
+	err = errors.Join(err, applyVariables(all))
+	cfg.Reflect.Background = cfg.Reflect.Background && optedIn
 	return cfg, err
 }
 

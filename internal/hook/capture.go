@@ -96,6 +96,7 @@ func (c *call) endTurn(ctx context.Context) {
 		c.checkStop()
 	}
 	c.failed(c.memory.Settle(ctx))
+	c.reflectInBackground()
 }
 
 func (c *call) endSession(ctx context.Context) {

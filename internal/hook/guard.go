@@ -20,12 +20,10 @@ func (c *call) met(need lesson.Need) bool { return c.session.Met(guard.NeedKey(n
 func (c *call) preTool(ctx context.Context) {
 	// A rule typed while rejecting one call must hold for the very next.
 	c.captureUnhooked(ctx)
-	if !c.memory.Remembers() {
-		return
-	}
+	// With no store yet there is no guard, but the transcripts and the settings count already.
 	judgement, err := c.memory.Judge(c.event.Call, c.met, false)
 	c.failed(err)
-	if judgement.Action.Unparsed() != nil {
+	if judgement.Action.Unparsed() != nil && c.memory.Remembers() {
 		c.memory.Note(lesson.Unparsed, c.event.Session)
 	}
 	trips := slices.DeleteFunc(judgement.Trips, func(trip memory.Trip) bool {
@@ -36,7 +34,7 @@ func (c *call) preTool(ctx context.Context) {
 	} else if what, tampers := c.memory.Tampering(judgement.Action); tampers {
 		c.reply.Decision = host.Ask
 		c.reply.Reason = fmt.Sprintf("rlhf: this call would change what rlhf remembers or enforces (%s). Only the user can approve that.", recall.Inert(what))
-	} else if c.event.Unreported && judgement.Action.Edits() {
+	} else if c.event.Unreported && c.memory.Remembers() && judgement.Action.Edits() {
 		c.session.Edit()
 	}
 }

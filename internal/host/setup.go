@@ -62,15 +62,16 @@ type Allowance struct {
 	// List leads to a list in the settings that hold the hooks.
 	List []string
 	Rule string
-	// Alike are other rules that cover the learn tool.
+	// Alike are other rules, or values of the Key, that allow the learn tool.
 	Alike []string
 	// Overruling names the lists beside List that win over it.
 	Overruling []string
 
 	Key   string
 	Value any
-	// ByDefault is set if a new entry has the Key.
-	ByDefault bool
+	// Asking is the value that makes the host ask, for one that does not unless
+	// it is told to. A new entry then has Value.
+	Asking any
 }
 
 // ServerList locates a table of MCP servers, which maps a name to a command

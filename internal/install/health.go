@@ -31,10 +31,13 @@ func CheckMemory(ctx context.Context, mem *memory.Service) []Check {
 }
 
 func checkConfig(mem *memory.Service) []Check {
-	if mem.ConfigErr == nil {
-		return []Check{{Name: "settings", Status: OK, Detail: "valid"}}
-	}
 	var checks []Check
+	for _, ignored := range mem.Config.Ignored {
+		checks = append(checks, Check{Name: "settings", Status: Warning, Detail: ignored})
+	}
+	if mem.ConfigErr == nil {
+		return append(checks, Check{Name: "settings", Status: OK, Detail: "valid"})
+	}
 	for fault := range strings.SplitSeq(mem.ConfigErr.Error(), "\n") {
 		checks = append(checks, Check{"settings", Problem, fault, "correct or remove that setting"})
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -38,7 +39,9 @@ func (in Installer) loadTOMLServers(scope Scope) (list tomlServers, err error) {
 		return list, fmt.Errorf("%s does not parse: %w", path, err)
 	}
 	program, _ := table["command"].(string)
-	list.entry.exists, list.entry.program, list.entry.allowed = table != nil, program, table[list.allow.Key] == list.allow.Value
+	list.entry.exists, list.entry.program = table != nil, program
+	approval, set := table[list.allow.Key].(string)
+	list.entry.allowed = list.entry.exists && (!set || approval == list.allow.Value || slices.Contains(list.allow.Alike, approval))
 	if filepath.IsAbs(program) && (isOurName(program) || program == in.Binary) && strings.Contains(list.text, list.current()) {
 		written, _ := list.tableIn(list.current())
 		list.entry.plain = len(table) == len(written)
@@ -65,9 +68,11 @@ func (l tomlServers) table(program string, allowed bool) string {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(program)
 	text := fmt.Sprintf("[%s]\ncommand = %sargs = [%q]\n", strings.Join(l.keys, "."), &quoted, serverCommand)
+	approval := l.allow.Asking
 	if allowed {
-		text += fmt.Sprintf("%s = %#v\n", l.allow.Key, l.allow.Value)
+		approval = l.allow.Value
 	}
+	text += fmt.Sprintf("%s = %#v\n", l.allow.Key, approval)
 	return strings.ReplaceAll(text, "\n", l.newline)
 }
 
@@ -82,7 +87,7 @@ func (in Installer) ensureTOMLServer(scope Scope) (action string, err error) {
 	if user, _ := in.findServer(UserScope); list.entry.exists || user.exists {
 		return kept, nil
 	}
-	table := list.table(in.Binary, list.allow.ByDefault)
+	table := list.table(in.Binary, true)
 	if list.text != "" {
 		table = list.newline + table
 	}

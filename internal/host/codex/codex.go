@@ -51,8 +51,8 @@ func (Host) Setup() host.Setup {
 		HooksInMainWorktree: true,
 		ProjectServers:      servers,
 		UserServers:         servers,
-		// Without it, `codex exec` may refuse the tools that write.
-		Allow: host.Allowance{Key: "default_tools_approval_mode", Value: "approve", ByDefault: true},
+		// Without the key, Codex goes by the tools' annotations, and asks for none of ours.
+		Allow: host.Allowance{Key: "default_tools_approval_mode", Value: "approve", Alike: []string{"auto"}, Asking: "prompt"},
 	}
 }
 
