@@ -69,7 +69,13 @@ type editor struct {
 func (e *editor) walk(key string, value gjson.Result) {
 	switch {
 	case e.log == Journal && key == "guard":
-		// A changed pattern would be another guard.
+		// A changed pattern would be another guard; its examples are free text.
+		value.ForEach(func(name, inner gjson.Result) bool {
+			if name.Str == "stops" || name.Str == "passes" {
+				e.walk(name.Str, inner)
+			}
+			return true
+		})
 	case value.Type == gjson.String && !isName(key):
 		if clean := redactValue(key, value.Str); clean != value.Str {
 			e.done = append(append(e.done, e.text[e.offset:value.Index]...), quote(clean)...)
@@ -89,7 +95,7 @@ func (e *editor) walk(key string, value gjson.Result) {
 // isName reports the fields that tie records together, or hold a fixed word.
 func isName(key string) bool {
 	switch key {
-	case "id", "origin", "successor", "session", "sessionId", "lessons", "op", "kind", "via", "signal", "status", "severity",
+	case "id", "origin", "successor", "same_as", "replaces", "session", "sessionId", "lessons", "op", "kind", "via", "signal", "status", "severity",
 		"at", "timestamp", "fades_from", "first_seen", "last_seen":
 		return true
 	}

@@ -34,7 +34,7 @@ It goes by its lesson's id. Guards catch honest mistakes; they are not a sandbox
 		Example: "  rlhf guard list",
 		Args:    noArgs(),
 		RunE:    a.withMemory(a.listGuards),
-	}, newGuardAddCmd(a), newGuardTestCmd(a), newGuardEnableCmd(a), newGuardDisableCmd(a))
+	}, newGuardShowCmd(a), newGuardAddCmd(a), newGuardTestCmd(a), newGuardEnableCmd(a), newGuardDisableCmd(a))
 	return cmd
 }
 
@@ -50,9 +50,40 @@ func (a *app) listGuards(_ *cobra.Command, _ []string, mem *memory.Service) erro
 		}
 		row(w, "ID", "STATE", "MODE", "GUARD", "LESSON")
 		for _, e := range entries {
-			row(w, e.ID, e.Guard.State, e.Guard.Mode, guard.Describe(*e.Guard), words.Clip(annotated(e), 160))
+			row(w, e.ID, e.Guard.State, e.Guard.Mode, describeGuard(*e.Guard), words.Clip(annotated(e), 160))
 		}
 	})
+}
+
+func describeGuard(g lesson.Guard) string {
+	return words.OneLine(lesson.Lesson{Within: g.Within}.Limited(guard.Describe(g)))
+}
+
+func newGuardShowCmd(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:               "show ID",
+		Short:             "Show a guard with its folders and examples",
+		Example:           "  rlhf guard show 3fa9",
+		Args:              oneID(),
+		ValidArgsFunction: a.completeID(true),
+		RunE: a.withMemory(func(_ *cobra.Command, args []string, mem *memory.Service) error {
+			detail, err := mem.Show(args[0])
+			if err != nil {
+				return err
+			}
+			if detail.Guard == nil {
+				return fmt.Errorf("lesson %s has no guard; `rlhf guard add --lesson %[1]s` gives it one", detail.ID)
+			}
+			return a.print(detail.Entry, func(w io.Writer) {
+				row(w, "lesson", annotated(detail.Entry))
+				row(w, "guard", guardSummary(detail.Lesson))
+				if detail.Guard.Instead != "" {
+					row(w, "instead", detail.Guard.Instead)
+				}
+				printParticulars(w, detail.Guard.Particulars())
+			})
+		}),
+	}
 }
 
 func newGuardEnableCmd(a *app) *cobra.Command {
@@ -116,8 +147,12 @@ func guardSummary(l lesson.Lesson) string {
 	if l.Guard == nil {
 		return ""
 	}
-	what := words.OneLine(guard.Describe(*l.Guard))
+	what := describeGuard(*l.Guard)
 	switch {
+	case l.Status == lesson.Pending:
+		return what + " (waits for review, with its lesson)"
+	case l.Status == lesson.ForSession && l.Enforced():
+		return fmt.Sprintf("%s (on for one session, %s; turn it off: rlhf guard disable %s)", what, l.Guard.Mode, l.ID)
 	case l.Status != lesson.Active:
 		return what + " (out of use, with its lesson)"
 	case l.Enforced():

@@ -117,6 +117,7 @@ type tripped struct {
 	Text    string            `json:"text"`
 	Why     string            `json:"why"`
 	Instead string            `json:"instead,omitempty"`
+	Within  []string          `json:"within,omitempty"`
 }
 
 func explain(mem *memory.Service, call tool.Call) (explanation, error) {
@@ -131,7 +132,7 @@ func explain(mem *memory.Service, call tool.Call) (explanation, error) {
 	// The trips come strictest first.
 	for _, trip := range judgement.Trips {
 		l := trip.Lesson
-		e.Guards = append(e.Guards, tripped{l.ID, l.Guard.State, l.Guard.Mode, l.Text, trip.Why, l.Guard.Instead})
+		e.Guards = append(e.Guards, tripped{l.ID, l.Guard.State, l.Guard.Mode, l.Text, trip.Why, l.Guard.Instead, l.Guard.Within})
 		if l.Enforced() {
 			e.Verdict = cmp.Or(e.Verdict, string(l.Guard.Mode))
 		}
@@ -163,6 +164,9 @@ func (e explanation) print(w io.Writer) {
 		}
 		row(w, "lesson", g.Text)
 		row(w, "because", g.Why)
+		if len(g.Within) > 0 {
+			row(w, "only in", strings.Join(g.Within, ", "))
+		}
 		if g.Instead != "" {
 			row(w, "instead", g.Instead)
 		}

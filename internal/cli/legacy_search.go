@@ -38,7 +38,7 @@ func (l *legacyCLI) search(cmd *cobra.Command, _ []string, mem *memory.Service) 
 	}
 	results := []legacyResult{}
 	for _, hit := range lessons {
-		results = append(results, legacyResult{hit.ID, lessonsTable, legacy.NewLessonFile(hit.Lesson).Title, hit.Wording(), hit.Score})
+		results = append(results, legacyResult{hit.ID, lessonsTable, legacy.NewLessonFile(hit.Lesson).Title, hit.Limited(hit.Wording()), hit.Score})
 	}
 	for _, hit := range feedback {
 		results = append(results, legacyResult{hit.ID, feedbackTable, string(hit.Signal) + " feedback " + hit.ID, hit.Text, hit.Score})

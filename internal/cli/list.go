@@ -34,12 +34,12 @@ func newListCmd(a *app) *cobra.Command {
 			return a.printEntries(entries, whyNone(mem, "no lesson passes those filters; `rlhf list --all` shows every one"))
 		}),
 	}
-	statuses := []lesson.Status{lesson.Active, lesson.Archived, lesson.Superseded, lesson.Merged, lesson.Forgotten}
+	statuses := []lesson.Status{lesson.Active, lesson.Pending, lesson.ForSession, lesson.Archived, lesson.Superseded, lesson.Merged, lesson.Forgotten}
 	addChoiceFlag(cmd, &filter.Status, "status", "only this `STATUS`", statuses)
 	addChoiceFlag(cmd, &filter.Type, "type", "only this `TYPE`", lesson.Types)
 	a.addSceneFlag(cmd, &filter.Scene, "only this `SCENE`")
 	cmd.Flags().StringVar(&filter.Tag, "tag", "", "only lessons with this `TAG`")
-	cmd.Flags().BoolVarP(&filter.All, "all", "a", false, "include lessons that are no longer in use")
+	cmd.Flags().BoolVarP(&filter.All, "all", "a", false, "include lessons that wait, hold for one session, or are no longer in use")
 	addLimitFlag(cmd, &limit)
 	return cmd
 }

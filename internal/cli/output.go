@@ -58,7 +58,9 @@ func annotated(e memory.Entry) string {
 	add(e.Status != lesson.Active, string(e.Status))
 	add(e.Pinned, "pinned")
 	add(e.Evidence > 1, fmt.Sprintf("said %d times", e.Evidence))
+	add(len(e.Within) > 0, "only in "+strings.Join(e.Within, " and "))
 	add(e.Source == lesson.FromAgent, "agent's words")
+	add(e.Source != lesson.FromAgent && e.WordedBy != "" && e.WordedBy != lesson.ByRules, "worded by "+string(e.WordedBy))
 	add(e.Scope == memory.InTeam, "team")
 	add(e.Scope == memory.InUser, "every project")
 	if len(remarks) == 0 {

@@ -68,7 +68,7 @@ type verdict struct {
 
 func verdicts() []verdict {
 	return []verdict{
-		{"keep", "Keep a lesson as it is", "kept", func(ctx context.Context, mem *memory.Service, id string) error {
+		{"keep", "Keep a lesson as it is, or approve one that is pending", "kept", func(ctx context.Context, mem *memory.Service, id string) error {
 			_, err := mem.Keep(ctx, id)
 			return err
 		}},
@@ -98,9 +98,24 @@ func (a *app) printQueue(queue []memory.Pending) error {
 			if each.Guard != nil {
 				state = each.Guard.State
 			}
-			row(w, each.ID, brief(each.Lesson), state, each.Doubt)
+			row(w, each.ID, each.Limited(brief(each.Lesson)), state, doubtOf(each))
 		}
 	})
+}
+
+// doubtOf a pending proposal is why it waits, what it would do, and on what words.
+func doubtOf(each memory.Pending) string {
+	if each.Status != lesson.Pending {
+		return each.Doubt
+	}
+	var parts []string
+	for _, p := range each.Awaited() {
+		parts = append(parts, p.Label+" "+p.Text)
+	}
+	for _, quote := range each.Quotes {
+		parts = append(parts, "you said “"+words.Clip(quote, 200)+"”")
+	}
+	return strings.Join(parts, "; ")
 }
 
 // reviewer asks about each lesson in turn. Every answer is stored at once, so
@@ -131,7 +146,7 @@ func (r *reviewer) walk(ctx context.Context, queue []memory.Pending) error {
 		if err := r.describe(each); err != nil {
 			return err
 		}
-		if more, err := r.decide(ctx, each.ID); err != nil || !more {
+		if more, err := r.decide(ctx, each.ID, each.Status == lesson.Pending); err != nil || !more {
 			return err
 		}
 	}
@@ -140,12 +155,17 @@ func (r *reviewer) walk(ctx context.Context, queue []memory.Pending) error {
 
 func (r *reviewer) describe(each memory.Pending) error {
 	detail, err := r.mem.Show(each.ID)
-	if n := len(detail.Evidences); n > 0 {
+	if n := len(detail.Evidences); n > 0 && len(each.Quotes) == 0 {
 		last := detail.Evidences[n-1]
 		r.say("  from: “%s” (%s)", words.Clip(words.OneLine(last.Text), 200), localTime(last.At))
 	}
+	listParticulars(r.Err, each.Provenance(), each.Reach())
 	r.sayGuard(each.Lesson)
-	if each.Doubt != "" {
+	listParticulars(r.Err, each.Guard.Particulars(), each.Awaited())
+	for _, other := range r.mem.Affected(each.Lesson) {
+		r.say("    %s: %s", other.ID, brief(other))
+	}
+	if each.Doubt != "" && each.Status != lesson.Pending {
 		r.say("  note: %s", each.Doubt)
 	}
 	for _, also := range r.mem.AlsoLearned(each.Lesson) {
@@ -154,7 +174,7 @@ func (r *reviewer) describe(each memory.Pending) error {
 	return err
 }
 
-func (r *reviewer) decide(ctx context.Context, id string) (more bool, err error) {
+func (r *reviewer) decide(ctx context.Context, id string, pending bool) (more bool, err error) {
 	for {
 		answer, more := r.ask("[k]eep, [e]dit, [d]rop, [n]ot feedback, [p]romote, [s]kip, [q]uit? ")
 		chose := func(word string) bool { return answer != "" && strings.HasPrefix(word, strings.ToLower(answer)) }
@@ -171,6 +191,8 @@ func (r *reviewer) decide(ctx context.Context, id string) (more bool, err error)
 			return false, nil
 		case answer == "" || chose("skip"):
 			return true, nil
+		case chose("promote") && pending:
+			r.say("keep it first; `rlhf promote %s` then makes it hold everywhere", id)
 		case chose("promote"):
 			_, err := r.mem.Promote(ctx, id)
 			return true, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,6 +42,9 @@ func printLesson(w io.Writer, e memory.Entry) {
 	if e.Successor != "" {
 		status += ", see " + e.Successor
 	}
+	if e.Status == lesson.Pending {
+		status += fmt.Sprintf(" (no effect until `rlhf review keep %s`)", e.ID)
+	}
 	switch {
 	case e.Pinned:
 		salience += " (pinned)"
@@ -60,6 +64,20 @@ func printLesson(w io.Writer, e memory.Entry) {
 		if field[1] != "" {
 			row(w, field[0], field[1])
 		}
+	}
+	printParticulars(w, e.Awaited(), e.Provenance(), e.Reach(), e.Guard.Particulars())
+}
+
+func printParticulars(w io.Writer, lists ...[]lesson.Particular) {
+	for _, each := range slices.Concat(lists...) {
+		row(w, each.Label, each.Text)
+	}
+}
+
+// listParticulars writes indented lines, for where there is no table.
+func listParticulars(w io.Writer, lists ...[]lesson.Particular) {
+	for _, each := range slices.Concat(lists...) {
+		fmt.Fprintf(w, "  %s: %s\n", each.Label, words.OneLine(each.Text))
 	}
 }
 

@@ -88,6 +88,9 @@ func (s *syncer) sayRemarks(done memory.Synced) {
 	if done.StartedOver {
 		s.say("the database was restored or replaced, or the repository renamed; sending and fetching everything again")
 	}
+	for _, shared := range done.Sent {
+		s.sayShared(shared)
+	}
 	for _, id := range done.Lost {
 		s.say("somebody else changed %s first, and their version stands; yours is kept in `rlhf sync history %[1]s`", id)
 	}
@@ -115,9 +118,9 @@ func describeVersion(v pgsync.Version) string {
 	case v.Fault != "":
 		text = "[not valid: " + v.Fault + "]"
 	case v.Lesson != nil && v.Lesson.Guard != nil:
-		text = v.Lesson.Text + " [guard: " + guard.Describe(*v.Lesson.Guard) + "]"
+		text = v.Lesson.Lesson().Limited(v.Lesson.Text) + " [guard: " + guard.Describe(*v.Lesson.Guard) + "]"
 	case v.Lesson != nil:
-		text = v.Lesson.Text
+		text = v.Lesson.Lesson().Limited(v.Lesson.Text)
 	}
 	if v.Lost {
 		text += " [lost to a concurrent change]"

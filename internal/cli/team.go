@@ -52,7 +52,7 @@ func (a *app) listOffers(_ *cobra.Command, _ []string, mem *memory.Service) erro
 		}
 		row(w, "ID", "STATE", "FROM", "LESSON")
 		for _, e := range offers {
-			text := e.Text
+			text := e.Limited(e.Text)
 			if e.Guard != nil {
 				text += " [guard: " + guard.Describe(*e.Guard) + "]"
 			}
@@ -129,12 +129,14 @@ func chooseOffers(mem *memory.Service, ids []string) ([]memory.Entry, error) {
 // printOffer shows all that the user would be accepting.
 func printOffer(w io.Writer, mem *memory.Service, e memory.Entry) {
 	fmt.Fprintf(w, "%s, from %s\n  %s\n", e.ID, words.OneLine(e.Offer.Channel), words.OneLine(e.Text))
+	listParticulars(w, e.Reach())
 	if e.Guard != nil {
 		checks, _ := json.Marshal(e.Guard.Checks) // plain data always encodes
 		fmt.Fprintf(w, "  guard (%s): %s\n  checks: %s\n", e.Guard.Mode, words.OneLine(guard.Describe(*e.Guard)), checks)
 		if e.Guard.Instead != "" {
 			fmt.Fprintf(w, "  instead: %s\n", words.OneLine(e.Guard.Instead))
 		}
+		listParticulars(w, e.Guard.Particulars())
 	}
 	if e.ID == "settings" && strings.HasSuffix(e.Offer.Channel, ".toml") {
 		text, _ := os.ReadFile(filepath.Join(mem.Project.Root, e.Offer.Channel)) // it was read a moment ago

@@ -12,11 +12,14 @@ import (
 type sharedFile struct {
 	ID   string `json:"id"`
 	Path string `json:"path"`
+	// Lesson is all that is shared.
+	Lesson *team.Shared `json:"lesson,omitempty"`
 }
 
 type optedLesson struct {
-	ID string   `json:"id"`
-	To audience `json:"to"`
+	ID     string       `json:"id"`
+	To     audience     `json:"to"`
+	Lesson *team.Shared `json:"lesson,omitempty"`
 }
 
 // audience is the value of --to.
@@ -47,7 +50,8 @@ func newShareCmd(a *app) *cobra.Command {
 		Use:   "share ID",
 		Short: "Share a lesson and its guard",
 		Long: "Write a lesson and its guard to a file in " + team.Folder + `, for you to commit.
-Run it again after an edit. The feedback behind the lesson is never shared.
+Run it again after an edit. Its cues and examples go along, and are shown; your
+quoted words and the feedback behind it are never shared.
 
 With --to repo or --to org, "rlhf sync" pushes the lesson and its later edits to
 your database instead.`,
@@ -60,15 +64,30 @@ your database instead.`,
 				if err != nil {
 					return err
 				}
-				return a.print(optedLesson{shared.ID, to}, func(io.Writer) { a.say("`rlhf sync` will share %s with the %s", shared.ID, to) })
+				return a.print(optedLesson{shared.ID, to, &shared}, func(io.Writer) {
+					a.say("`rlhf sync` will share %s with the %s", shared.ID, to)
+					a.sayShared(shared)
+				})
 			}
 			shared, path, err := mem.Share(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			return a.print(sharedFile{shared.ID, path}, func(io.Writer) { a.say("wrote %s; commit it to share the lesson", path) })
+			return a.print(sharedFile{shared.ID, path, &shared}, func(io.Writer) {
+				a.say("wrote %s; commit it to share the lesson", path)
+				a.sayShared(shared)
+			})
 		}),
 	})
+}
+
+// sayShared lists what leaves the machine besides a lesson's wording and checks.
+func (a *app) sayShared(shared team.Shared) {
+	l := shared.Lesson()
+	if all := append(l.Reach(), l.Guard.Particulars()...); len(all) > 0 {
+		a.say("shared along with %s:", shared.ID)
+		listParticulars(a.Err, all)
+	}
 }
 
 func newUnshareCmd(a *app) *cobra.Command {
@@ -84,13 +103,13 @@ func newUnshareCmd(a *app) *cobra.Command {
 				if err := mem.UnshareFrom(cmd.Context(), args[0], memory.Audience(to)); err != nil {
 					return err
 				}
-				return a.print(optedLesson{args[0], to}, func(io.Writer) { a.say("`rlhf sync` will retract %s from the %s", args[0], to) })
+				return a.print(optedLesson{ID: args[0], To: to}, func(io.Writer) { a.say("`rlhf sync` will retract %s from the %s", args[0], to) })
 			}
 			path, err := mem.Unshare(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			return a.print(sharedFile{args[0], path}, func(io.Writer) { a.say("removed %s; commit that to retract the lesson", path) })
+			return a.print(sharedFile{ID: args[0], Path: path}, func(io.Writer) { a.say("removed %s; commit that to retract the lesson", path) })
 		}),
 	})
 }

@@ -38,7 +38,7 @@ func LessonRow(l lesson.Lesson, salience float64) Row {
 		{"tags", strings.Join(l.Tags, ", ")}, {"severity", string(l.Severity)}, {"source", string(l.Source)},
 		{"status", string(l.Status)}, {"successor", l.Successor}, {"standing", l.Standing}, {"pinned", l.Pinned},
 		{"reviewed", l.Reviewed}, {"salience", salience}, {"evidence", l.Evidence}, {"guard", rule}, {"guard_state", state},
-		{"first_seen", l.FirstSeen}, {"last_seen", l.LastSeen},
+		{"first_seen", l.FirstSeen}, {"last_seen", l.LastSeen}, {"within", redact.Text(strings.Join(l.Within, ", "))},
 	}
 }
 

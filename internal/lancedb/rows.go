@@ -51,7 +51,7 @@ type Row struct {
 // LessonRow is a lesson as the Lessons table holds it, without its vector.
 func LessonRow(l lesson.Lesson) Row {
 	return Row{
-		ID: l.ID, Type: "lesson", Tags: strings.Join(l.Tags, ","), FullText: l.Wording(), Timestamp: timestamp(l.FirstSeen),
+		ID: l.ID, Type: "lesson", Tags: strings.Join(l.Tags, ","), FullText: l.Limited(l.Wording()), Timestamp: timestamp(l.FirstSeen),
 		Title: legacy.NewLessonFile(l).Title, Severity: cmp.Or(l.Severity, lesson.Medium), Domain: cmp.Or(l.Domain, lesson.General),
 	}
 }

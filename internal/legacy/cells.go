@@ -34,7 +34,7 @@ type Cell struct {
 func NewCell(l lesson.Lesson, now time.Time) Cell {
 	return Cell{
 		Lesson: l.ID, ID: l.ID, Scene: cmp.Or(l.Scene, lesson.General), Type: l.Type,
-		Salience: math.Round(l.Salience(now)*1e4) / 1e4, Content: l.Text, Evidence: l.Evidence,
+		Salience: math.Round(l.Salience(now)*1e4) / 1e4, Content: l.Limited(l.Text), Evidence: l.Evidence,
 		FirstSeen: l.FirstSeen.UTC().Format(secondsLayout), LastSeen: l.LastSeen.UTC().Format(secondsLayout),
 		Sources: orEmpty(l.Feedback),
 	}

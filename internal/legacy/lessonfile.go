@@ -43,7 +43,7 @@ func NewLessonFile(l lesson.Lesson) LessonFile {
 		ID: "lesson_" + l.ID, FeedbackID: l.ID, Lesson: l.ID, CreatedAt: l.FirstSeen.UTC().Format(millisLayout),
 		Domain: cmp.Or(l.Domain, lesson.General), Category: cmp.Or(l.Outcome, "general-error"),
 		Severity: string(cmp.Or(l.Severity, lesson.Medium)),
-		Wrong:    cmp.Or(l.Mistake, l.Text), Prevention: l.Text, Tags: orEmpty(l.Tags),
+		Wrong:    cmp.Or(l.Mistake, l.Text), Prevention: l.Limited(l.Text), Tags: orEmpty(l.Tags),
 	}
 	if len(l.Feedback) > 0 {
 		file.FeedbackID = l.Feedback[0]

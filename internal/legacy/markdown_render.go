@@ -82,7 +82,7 @@ func entryLines(l lesson.Lesson) []string {
 		label = preventionLabel
 	}
 	tags := cmp.Or(strings.Join(l.Tags, ", "), "none")
-	return append(lines, label+" "+l.Text, fmt.Sprintf("%s %s | Tags: %s | ID: %s*", domainLabel, domain, tags, l.ID), "---")
+	return append(lines, label+" "+l.Limited(l.Text), fmt.Sprintf("%s %s | Tags: %s | ID: %s*", domainLabel, domain, tags, l.ID), "---")
 }
 
 // marked returns paragraphs of one line each, after their marker.

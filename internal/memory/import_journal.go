@@ -110,11 +110,11 @@ func (m journalMerge) filter(line []byte) ([]byte, error) {
 		return nil, nil
 	}
 	m.result.Events++
-	proposed := m.propose && m.proposeGuard(ev)
+	proposed, disowned := m.propose && m.proposeGuard(ev), m.propose && disown(&ev)
 	switch {
 	case held && ev.Op == lesson.OpCreated && ev.Lesson != nil:
 		return jsonl.Encode(asRestatement(own, ev)...)
-	case proposed:
+	case proposed || disowned:
 		return jsonl.Encode(ev)
 	}
 	return append(line, '\n'), nil
@@ -127,7 +127,7 @@ func (m journalMerge) has(ev lesson.Event) bool {
 }
 
 // overrules lets the later decision stand. Nothing brings back what was purged,
-// and only the user's own backup changes a lesson that has a guard here.
+// and only the user's own backup changes a lesson that has a guard here, or is provisional.
 func (m journalMerge) overrules(own lesson.Lesson, ev lesson.Event) bool {
 	if own.Text == purged {
 		return true
@@ -135,7 +135,7 @@ func (m journalMerge) overrules(own lesson.Lesson, ev lesson.Event) bool {
 	if ev.Op == lesson.OpCreated || ev.Op == lesson.OpReinforced {
 		return false
 	}
-	return m.propose && own.Guard != nil || ev.At.UnixMilli() < m.decided[decision{ev.ID, aspectOf(ev.Op)}]
+	return m.propose && (own.Guard != nil || provisional(own)) || ev.At.UnixMilli() < m.decided[decision{ev.ID, aspectOf(ev.Op)}]
 }
 
 // proposeGuard changes the event's guard in place, and reports whether it did.
@@ -165,6 +165,10 @@ func asRestatement(own lesson.Lesson, created lesson.Event) []lesson.Event {
 		events = append(events, also)
 	}
 	if theirs.Guard != nil && own.Guard == nil {
+		// A guard that did not last there must not start to here.
+		if provisional(theirs) && !provisional(own) && theirs.Guard.State == lesson.GuardOn {
+			theirs.Guard.State = lesson.GuardProposed
+		}
 		also.Op, also.Guard = lesson.OpGuarded, theirs.Guard
 		events = append(events, also)
 	}

@@ -25,6 +25,19 @@ func (s *Service) BrowseReview(offset, limit int) (Page, error) {
 // Doubt says why an unreviewed lesson may be wrong, or is empty if it is merely new.
 func Doubt(e Entry) string { return doubt(e.Lesson) }
 
+// Affected returns the lessons that a pending proposal would add to, replace or retract.
+func (s *Service) Affected(l lesson.Lesson) (affected []lesson.Lesson) {
+	if l.Status != lesson.Pending || l.Request == nil {
+		return nil
+	}
+	for _, id := range lesson.Joined(l.Request.Replaces, []string{l.Request.SameAs}) {
+		if _, other, err := s.find(id); err == nil {
+			affected = append(affected, other)
+		}
+	}
+	return affected
+}
+
 func (s *Service) page(runs []store.Run, offset, limit int) (page Page, err error) {
 	for _, holder := range s.readable() {
 		for _, run := range runs {

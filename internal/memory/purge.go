@@ -40,23 +40,24 @@ func (s *Service) Purge(ctx context.Context, prefix string) (Purged, error) {
 	// The lesson itself goes last: until then a purge that failed can be run again.
 	for _, other := range s.readable() {
 		if other != holder && other.Exists() {
-			err = errors.Join(err, other.purgeCopies(ctx, e, false))
+			err = errors.Join(err, other.gatherMessages(e), other.purgeCopies(ctx, e, false))
 		}
 	}
 	var remains []string
 	if holder.scope == InUser {
 		remains = append(remains, s.purgeOrigins(ctx, e)...)
 	}
-	if err := errors.Join(err, e.purgeFailures()); err != nil {
+	copies, copiesErr := holder.copiesOf(*e, false)
+	for _, id := range copies {
+		err = errors.Join(err, holder.gather(e, id))
+	}
+	if err := errors.Join(err, copiesErr, e.purgeFailures(), e.purgePrivate(s.Project)); err != nil {
 		return Purged{}, err
 	}
-	copies, err := holder.copiesOf(*e, false)
-	if err == nil {
-		err = holder.erase(ctx, e, append(copies, l.ID)...)
-	}
-	if err != nil {
+	if err := holder.erase(ctx, e, append(copies, l.ID)...); err != nil {
 		return Purged{}, err
 	}
+	_ = s.purgeUnsent(ctx, *e) // if it fails, the file is named among the remnants
 	l, err = holder.store.Lesson(l.ID)
 	remains = slices.Sorted(slices.Values(append(remains, s.remnants(*e)...)))
 	return Purged{holder.entry(l), append([]string{}, slices.Compact(remains)...)}, err
@@ -94,8 +95,14 @@ func (s *Service) erase(ctx context.Context, e *erasure, ids ...string) error {
 type erasure struct {
 	lessons  map[string]bool
 	feedback map[string]bool
-	// texts are the lessons' wordings, wherever else they were quoted.
+	// texts are the lessons' wordings and quotes, wherever else they stand.
 	texts []string
+	// messages are the whole texts of the feedback.
+	messages []string
+	// heirs are the lessons that these were merged into, which may have taken
+	// over their cues and examples.
+	heirs, cues []string
+	examples    []lesson.Example
 }
 
 // gather adds a lesson to an erasure, with all that was ever merged into it.
@@ -103,7 +110,7 @@ func (s *Service) gather(e *erasure, id string) error {
 	for family := []string{id}; len(family) > 0; family = family[1:] {
 		history, historyErr := s.store.History(family[0])
 		predecessors, err := s.store.Predecessors(family[0])
-		if err := errors.Join(historyErr, err); err != nil {
+		if err := errors.Join(historyErr, err, s.gatherHeirs(e, history)); err != nil {
 			return err
 		}
 		e.add(family[0], history)
@@ -113,7 +120,7 @@ func (s *Service) gather(e *erasure, id string) error {
 			}
 		}
 	}
-	return nil
+	return s.gatherMessages(e)
 }
 
 func (e *erasure) add(id string, history []lesson.Event) {
@@ -122,7 +129,8 @@ func (e *erasure) add(id string, history []lesson.Event) {
 		for _, cited := range ev.Feedback {
 			e.feedback[cited] = true
 		}
-		for _, text := range wordings(&ev) {
+		e.noteParticulars(ev)
+		for _, text := range append(wordings(&ev), quotesOf(ev)...) {
 			if key := canonical(*text); key != "" && *text != purged && !slices.Contains(e.texts, key) {
 				e.texts = append(e.texts, key)
 			}
@@ -168,22 +176,22 @@ func (e erasure) journalLine(line []byte) []byte {
 	if json.Unmarshal(line, &ev) != nil {
 		return e.damagedLine(line)
 	}
-	switch {
+	switch borrowed := e.eraseBorrowed(&ev); {
 	case e.lessons[ev.ID]:
 		for _, text := range wordings(&ev) {
 			if *text != "" {
 				*text = purged
 			}
 		}
-		if ev.Original, ev.Guard = nil, nil; ev.Lesson != nil {
-			ev.Lesson.Guard = nil
-		}
+		ev.Original = nil
+		eraseParticulars(&ev)
 	case ev.Restated != nil && (e.lessons[ev.Restated.Lesson] || e.quotedIn(ev.Restated.Text)):
 		// The words were once evidence for a lesson that stays.
 		ev.Restated.Text, ev.Restated.Mistake, ev.Restated.Source, ev.Original = purged, "", lesson.FromImport, nil
+		ev.Restated.Quotes, ev.Restated.Cues = nil, nil
 	case e.quotedInLine(ev.Original):
 		ev.Original = nil
-	default:
+	case !borrowed:
 		return line
 	}
 	erased, _ := jsonl.Encode(ev) // it was decoded, so it encodes

@@ -22,14 +22,15 @@ import (
 const FailureLog = "hook-failures.jsonl"
 
 // copiesOf returns the ids under which this store holds an erased lesson too:
-// sharing keeps its id, and promotion its wording.
+// sharing keeps its id, promotion its wording, and a request to retract it quotes it.
 func (s *Service) copiesOf(e erasure, onlyPromoted bool) (ids []string, err error) {
 	err = s.store.EachLesson(func(l lesson.Lesson) error {
 		if l.Text == purged || onlyPromoted && l.Status != lesson.Promoted {
 			return nil
 		}
 		key := canonical(l.Text)
-		if e.lessons[l.ID] || slices.ContainsFunc(e.texts, func(text string) bool { return canonical(text) == key }) {
+		retracts := l.Request != nil && l.Request.Retracts && e.quotedIn(l.Text)
+		if e.lessons[l.ID] || retracts || slices.ContainsFunc(e.texts, func(text string) bool { return canonical(text) == key }) {
 			ids = append(ids, l.ID)
 		}
 		return nil
@@ -37,23 +38,39 @@ func (s *Service) copiesOf(e erasure, onlyPromoted bool) (ids []string, err erro
 	return ids, err
 }
 
-// purgeOrigins erases a lesson of the user's from the projects that promoted it.
+// purgeOrigins erases a lesson of the user's from the projects in which it was
+// said or promoted, and from the private folder of every project.
 func (s *Service) purgeOrigins(ctx context.Context, e *erasure) (remnants []string) {
 	for _, root := range project.Known(1 << 16) {
-		dir := ownStoreOf(project.Project{Root: root})
-		if root == s.Project.Root || !e.quotedInFile(filepath.Join(dir, store.Journal)) {
+		if root == s.Project.Root {
 			continue
 		}
 		// Another project's fault must not stop this purge: its files are named instead.
-		if other, err := Open(Options{Dir: root, Now: s.options.Now}); err == nil {
-			if other.refreshStore(ctx) == nil {
-				_ = other.purgeCopies(ctx, e, true)
+		p := project.Project{Root: root}
+		if dir := ownStoreOf(p); e.quotedInFile(filepath.Join(dir, store.Journal)) || e.quotedInFile(filepath.Join(dir, store.FeedbackLog)) {
+			if other, err := Open(Options{Dir: root, Now: s.options.Now}); err == nil {
+				if other.refreshStore(ctx) == nil && other.gatherMessages(e) == nil {
+					_ = other.purgeOrigin(ctx, e)
+				}
+				_ = other.Close()
 			}
-			_ = other.Close()
+			remnants = append(remnants, e.filesQuoting(dir)...)
 		}
-		remnants = append(remnants, e.filesQuoting(dir)...)
+		if e.purgePrivate(p) != nil {
+			private, _ := p.PrivateDir() // without one, nothing fails
+			remnants = append(remnants, private)
+		}
 	}
 	return remnants
+}
+
+// purgeOrigin leaves alone a project that has learned the same for itself.
+func (s *Service) purgeOrigin(ctx context.Context, e *erasure) error {
+	own, err := s.copiesOf(*e, false)
+	if err != nil {
+		return err
+	}
+	return s.purgeCopies(ctx, e, len(own) > 0)
 }
 
 func (s *Service) purgeCopies(ctx context.Context, e *erasure, onlyPromoted bool) error {
@@ -115,7 +132,10 @@ func (e erasure) filesQuoting(places ...string) (paths []string) {
 	return paths
 }
 
-func (e erasure) quotedInFile(path string) bool {
+func (e erasure) quotedInFile(path string) bool { return anyLine(path, e.quotedInLine) }
+
+// anyLine takes a file that cannot be read to have such a line.
+func anyLine(path string, matches func(line []byte) bool) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
@@ -125,7 +145,7 @@ func (e erasure) quotedInFile(path string) bool {
 	}
 	defer func() { _ = file.Close() }()
 	for line, err := range jsonl.Lines(words.Decode(file)) {
-		if err != nil || e.quotedInLine(line.Bytes) {
+		if err != nil || matches(line.Bytes) {
 			return true
 		}
 	}

@@ -19,6 +19,8 @@ type Synced struct {
 	Repo   string `json:"repo"`
 	Pushed int    `json:"pushed"`
 	Pulled int    `json:"pulled"`
+	// Sent is the content of each version that reached the database.
+	Sent []team.Shared `json:"sent"`
 	// Unsent counts the changes that wait for a later sync.
 	Unsent int `json:"unsent"`
 	// Lost lists the lessons that somebody else had changed first.
@@ -34,7 +36,7 @@ var errUnnamedRepo = errors.New("this project has no origin and no commit to be 
 // SyncWith pushes the user's changes, then pulls those of others. A repo, if
 // given, names the repository from now on. The result holds even with an error.
 func (s *Service) SyncWith(ctx context.Context, db *pgsync.DB, repo string) (Synced, error) {
-	done := Synced{Lost: []string{}, Skipped: []string{}}
+	done := Synced{Sent: []team.Shared{}, Lost: []string{}, Skipped: []string{}}
 	err := s.withSyncState(ctx, func(st *syncState) error {
 		sameLog, err := db.Has(ctx, st.Seen)
 		if err != nil {
@@ -123,6 +125,9 @@ func deliver(ctx context.Context, db *pgsync.DB, st *syncState, batch []*optIn, 
 	for i, o := range batch {
 		st.see(receipts[i].Mark)
 		o.Delivered, o.Base = true, o.Last.Digest()
+		if o.Last.Lesson != nil {
+			done.Sent = append(done.Sent, *o.Last.Lesson)
+		}
 		if receipts[i].Lost {
 			// Having been told, the user may overrule it with another edit.
 			o.Base, done.Lost = receipts[i].Standing, append(done.Lost, o.ID)

@@ -116,6 +116,11 @@ func (s *Service) noticeChange(o *optIn) error {
 // follow stages a lesson's content if it is neither the last sent, nor that which arrived.
 func (o *optIn) follow(l lesson.Lesson, arrived string) error {
 	l.ID = o.ID
+	// A guard that arrived and failed its examples here is no change of the user's.
+	if l.Offer != nil && l.Guard != nil && l.Guard.State == lesson.GuardProposed {
+		l.Guard = new(*l.Guard)
+		l.Guard.State = lesson.GuardOn
+	}
 	shared, err := team.From(l).Checked()
 	if err != nil {
 		return fmt.Errorf("lesson %s cannot be shared: %w; edit or unshare it", o.ID, err)

@@ -30,6 +30,8 @@ const (
 
 func (a Audience) channel() string { return "sync:" + string(a) }
 
+const syncFile = "sync.json"
+
 // syncState is what a project remembers between syncs, in the user's own folder.
 type syncState struct {
 	// Writer tells this client's changes from those of others.
@@ -77,7 +79,7 @@ func (s *Service) withSyncState(ctx context.Context, work func(*syncState) error
 		return fmt.Errorf("wait for another sync of this project: %w", err)
 	}
 	defer lock.Close()
-	state := &syncState{Writer: rand.Text(), path: filepath.Join(dir, "sync.json")}
+	state := &syncState{Writer: rand.Text(), path: filepath.Join(dir, syncFile)}
 	if err := state.load(); err != nil {
 		return err
 	}

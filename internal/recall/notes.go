@@ -71,7 +71,7 @@ func note(l lesson.Lesson) string {
 	if l.Source == lesson.FromAgent {
 		remarks += " (worded by an agent)"
 	}
-	return fmt.Sprintf("- [%s] %s%s\n", words.OneLine(l.ID), Inert(l.Wording()), remarks)
+	return fmt.Sprintf("- [%s] %s%s\n", words.OneLine(l.ID), Inert(l.Limited(l.Wording())), remarks)
 }
 
 // Inert puts stored text on one line, unable to close our frame or the host's.

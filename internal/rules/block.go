@@ -63,7 +63,7 @@ func pinRank(l lesson.Lesson) int {
 // item is a lesson's line. It has no id, so that it is the same for everyone
 // who has the lesson.
 func item(l lesson.Lesson) string {
-	return "- " + withoutImports(strings.ReplaceAll(recall.Inert(l.Wording()), "<!--", "&lt;!--"))
+	return "- " + withoutImports(strings.ReplaceAll(recall.Inert(l.Limited(l.Wording())), "<!--", "&lt;!--"))
 }
 
 // withoutImports escapes each @ that a host could take for an import. It spares

@@ -31,6 +31,9 @@ func Write(checkout string, shared Shared) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if len(heading)+len(body) > maxFileBytes {
+		return "", fmt.Errorf("lesson %s is over the limit of %d KiB for a shared file; give it fewer cues or examples", shared.ID, maxFileBytes>>10)
+	}
 	// A root keeps a link that came with the repository from leading elsewhere.
 	root, err := os.OpenRoot(checkout)
 	if err != nil {

@@ -43,7 +43,7 @@ func notice(action string) string {
 		"pin":       "Pinned. It will not fade, and comes first in a new session.",
 		"unpin":     "Unpinned.",
 		"forget":    "Forgotten. It is listed under the status “forgotten”, and can be restored.",
-		"restore":   "Restored. It is in use again.",
+		"restore":   "Restored.",
 		"guard-on":  "The guard is on.",
 		"guard-off": "The guard is off. The lesson is still recalled.",
 		"keep":      "Kept.",

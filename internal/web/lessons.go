@@ -62,7 +62,7 @@ func listLessons(r *http.Request, mem *memory.Service) (_ reply, err error) {
 	page := lessonsPage{
 		Query: strings.TrimSpace(r.FormValue("q")), Scene: r.FormValue("scene"), Scenes: mem.Scenes(),
 		Status:   cmp.Or(lesson.Status(r.FormValue("status")), lesson.Active),
-		Statuses: []lesson.Status{lesson.Active, lesson.Archived, lesson.Forgotten, lesson.Superseded, lesson.Merged},
+		Statuses: []lesson.Status{lesson.Active, lesson.Pending, lesson.ForSession, lesson.Archived, lesson.Forgotten, lesson.Superseded, lesson.Merged},
 	}
 	if err := memory.CheckChoice("status", &page.Status, page.Statuses); err != nil {
 		return reply{}, badRequest{err}
@@ -91,6 +91,7 @@ func search(mem *memory.Service, text, scene string, offset, limit int) (memory.
 
 type lessonPage struct {
 	memory.Detail
+	Affected []lesson.Lesson
 	// Form is what the edit form holds, and Problem is why that was not saved.
 	Form       editForm
 	Problem    string
@@ -106,7 +107,7 @@ func newLessonPage(mem *memory.Service, id string) (lessonPage, error) {
 	if !slices.Contains(scenes, detail.Scene) {
 		scenes = append([]string{detail.Scene}, scenes...)
 	}
-	return lessonPage{Detail: detail, Form: formOf(detail.Lesson), Scenes: scenes, Types: lesson.Types, Severities: lesson.Severities}, err
+	return lessonPage{Detail: detail, Affected: mem.Affected(detail.Lesson), Form: formOf(detail.Lesson), Scenes: scenes, Types: lesson.Types, Severities: lesson.Severities}, err
 }
 
 func (p lessonPage) reply(status int) reply {
@@ -118,7 +119,22 @@ func showLesson(r *http.Request, mem *memory.Service) (reply, error) {
 	return page.reply(http.StatusOK), err
 }
 
+type reviewPage struct {
+	listing
+	// InUse are the ids that can be kept at one stroke: a pending proposal takes a decision of its own.
+	InUse    []string
+	Affected map[string][]lesson.Lesson
+}
+
 func reviewQueue(r *http.Request, mem *memory.Service) (reply, error) {
 	list, err := paged(r, mem.BrowseReview)
-	return reply{Template: "review", Title: "Review", Data: list}, err
+	page := reviewPage{listing: list, Affected: map[string][]lesson.Lesson{}}
+	for _, e := range list.Entries {
+		if e.Status == lesson.Pending {
+			page.Affected[e.ID] = mem.Affected(e.Lesson)
+		} else {
+			page.InUse = append(page.InUse, e.ID)
+		}
+	}
+	return reply{Template: "review", Title: "Review", Data: page}, err
 }
