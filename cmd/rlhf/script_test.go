@@ -34,7 +34,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"envfile": cmdEnvFile, "hook": cmdHook, "idof": cmdIDOf, "json": cmdJSON, "lines": cmdLines, "nowhere": cmdNowhere,
-			"verdict": cmdVerdict, "ran": cmdRan,
+			"verdict": cmdVerdict, "ran": cmdRan, "privatedir": cmdPrivateDir,
 		},
 	})
 }
