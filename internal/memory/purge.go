@@ -14,6 +14,7 @@ import (
 	"rlhf/internal/lesson"
 	"rlhf/internal/record"
 	"rlhf/internal/store"
+	"rlhf/internal/words"
 )
 
 // purged stands where text has been erased.
@@ -51,7 +52,7 @@ func (s *Service) Purge(ctx context.Context, prefix string) (Purged, error) {
 	for _, id := range copies {
 		err = errors.Join(err, holder.gather(e, id))
 	}
-	if err := errors.Join(err, copiesErr, e.purgeFailures(), e.purgePrivate(s.Project)); err != nil {
+	if err := errors.Join(err, copiesErr, e.purgeFailures(), e.purgePrivate(s.privateDirs(holder.scope)...)); err != nil {
 		return Purged{}, err
 	}
 	if err := holder.erase(ctx, e, append(copies, l.ID)...); err != nil {
@@ -131,7 +132,7 @@ func (e *erasure) add(id string, history []lesson.Event) {
 		}
 		e.noteParticulars(ev)
 		for _, text := range append(wordings(&ev), quotesOf(ev)...) {
-			if key := canonical(*text); key != "" && *text != purged && !slices.Contains(e.texts, key) {
+			if key := erasureKey(*text); key != "" && *text != purged && !slices.Contains(e.texts, key) {
 				e.texts = append(e.texts, key)
 			}
 		}
@@ -154,9 +155,12 @@ func wordings(ev *lesson.Event) (texts []*string) {
 
 // quotedIn reports whether any of the wordings stands in text.
 func (e erasure) quotedIn(text string) bool {
-	text = canonical(text)
-	return slices.ContainsFunc(e.texts, func(wording string) bool { return strings.Contains(text, canonical(wording)) })
+	text = erasureKey(text)
+	return slices.ContainsFunc(e.texts, func(wording string) bool { return strings.Contains(text, wording) })
 }
+
+// erasureKey ignores spacing, which a quote does not keep.
+func erasureKey(text string) string { return canonical(words.OneLine(text)) }
 
 // quotedInLine sees through the escapes of JSON, even on a torn line.
 func (e erasure) quotedInLine(line []byte) bool {

@@ -28,9 +28,8 @@ func (s *Service) copiesOf(e erasure, onlyPromoted bool) (ids []string, err erro
 		if l.Text == purged || onlyPromoted && l.Status != lesson.Promoted {
 			return nil
 		}
-		key := canonical(l.Text)
 		retracts := l.Request != nil && l.Request.Retracts && e.quotedIn(l.Text)
-		if e.lessons[l.ID] || retracts || slices.ContainsFunc(e.texts, func(text string) bool { return canonical(text) == key }) {
+		if e.lessons[l.ID] || retracts || slices.Contains(e.texts, erasureKey(l.Text)) {
 			ids = append(ids, l.ID)
 		}
 		return nil
@@ -39,27 +38,21 @@ func (s *Service) copiesOf(e erasure, onlyPromoted bool) (ids []string, err erro
 }
 
 // purgeOrigins erases a lesson of the user's from the projects in which it was
-// said or promoted, and from the private folder of every project.
+// said or promoted.
 func (s *Service) purgeOrigins(ctx context.Context, e *erasure) (remnants []string) {
 	for _, root := range project.Known(1 << 16) {
-		if root == s.Project.Root {
+		dir := ownStoreOf(project.Project{Root: root})
+		if root == s.Project.Root || !e.quotedInFile(filepath.Join(dir, store.Journal)) && !e.quotedInFile(filepath.Join(dir, store.FeedbackLog)) {
 			continue
 		}
 		// Another project's fault must not stop this purge: its files are named instead.
-		p := project.Project{Root: root}
-		if dir := ownStoreOf(p); e.quotedInFile(filepath.Join(dir, store.Journal)) || e.quotedInFile(filepath.Join(dir, store.FeedbackLog)) {
-			if other, err := Open(Options{Dir: root, Now: s.options.Now}); err == nil {
-				if other.refreshStore(ctx) == nil && other.gatherMessages(e) == nil {
-					_ = other.purgeOrigin(ctx, e)
-				}
-				_ = other.Close()
+		if other, err := Open(Options{Dir: root, Now: s.options.Now}); err == nil {
+			if other.refreshStore(ctx) == nil && other.gatherMessages(e) == nil {
+				_ = other.purgeOrigin(ctx, e)
 			}
-			remnants = append(remnants, e.filesQuoting(dir)...)
+			_ = other.Close()
 		}
-		if e.purgePrivate(p) != nil {
-			private, _ := p.PrivateDir() // without one, nothing fails
-			remnants = append(remnants, private)
-		}
+		remnants = append(remnants, e.filesQuoting(dir)...)
 	}
 	return remnants
 }
@@ -85,14 +78,8 @@ func (s *Service) purgeCopies(ctx context.Context, e *erasure, onlyPromoted bool
 }
 
 func (e erasure) purgeFailures() error {
-	dir, err := project.UserDir()
-	if path := filepath.Join(dir, FailureLog); err == nil && e.quotedInFile(path) {
-		return store.RewriteLines(path, func(line []byte) []byte {
-			if e.quotedInLine(line) {
-				return nil
-			}
-			return line
-		})
+	if dir, err := project.UserDir(); err == nil {
+		return dropLines(filepath.Join(dir, FailureLog), e.quotedInLine)
 	}
 	return nil
 }

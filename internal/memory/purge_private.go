@@ -3,44 +3,69 @@ package memory
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 
-	"rlhf/internal/project"
 	"rlhf/internal/store"
 	"rlhf/internal/words"
 )
 
-// purgePrivate erases a lesson from what the user's folder keeps for a project:
+// privateDirs returns the private folders that may hold the words of a lesson:
+// for one of the user's, also those of projects that have learned nothing yet.
+func (s *Service) privateDirs(scope Scope) (dirs []string) {
+	switch {
+	case s.trust.private == "":
+		return nil
+	case scope != InUser:
+		return []string{s.trust.private}
+	}
+	return entriesOf(filepath.Dir(s.trust.private), fs.DirEntry.IsDir)
+}
+
+func entriesOf(dir string, wanted func(fs.DirEntry) bool) (paths []string) {
+	entries, _ := os.ReadDir(dir) // a missing folder holds nothing
+	for _, entry := range entries {
+		if wanted(entry) {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return paths
+}
+
+// purgePrivate erases a lesson from what the user's folder keeps for projects:
 // notices yet to be shown, what was typed in recent sessions, and briefs.
-func (e erasure) purgePrivate(p project.Project) error {
-	dir, err := p.PrivateDir()
-	if err != nil {
-		return nil //nolint:nilerr // with no user folder, nothing was kept there
-	}
-	logs := []string{filepath.Join(dir, "notices.jsonl")}
-	typed, _ := os.ReadDir(filepath.Join(dir, "typed")) // no folder has no words
-	for _, entry := range typed {
-		if filepath.Ext(entry.Name()) == ".jsonl" {
-			logs = append(logs, filepath.Join(dir, "typed", entry.Name()))
+func (e erasure) purgePrivate(dirs ...string) (err error) {
+	isLog := func(entry fs.DirEntry) bool { return filepath.Ext(entry.Name()) == ".jsonl" }
+	for _, dir := range dirs {
+		for _, path := range append(entriesOf(filepath.Join(dir, "typed"), isLog), filepath.Join(dir, "notices.jsonl")) {
+			err = errors.Join(err, dropLines(path, e.ownsLine))
 		}
+		// A brief clips what it holds, and `reflect --prepare` makes it again.
+		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, "briefs")))
 	}
-	for _, path := range logs {
-		// Rewriting a log that needs none could lose a line that a hook is adding.
-		if anyLine(path, e.ownsLine) {
-			err = errors.Join(err, store.RewriteLines(path, func(line []byte) []byte {
-				if e.ownsLine(line) {
-					return nil
-				}
-				return line
-			}))
+	return err
+}
+
+// dropLines keeps the file's date, which says whether its session is current.
+func dropLines(path string, unwanted func(line []byte) bool) error {
+	info, err := os.Stat(path)
+	// Rewriting a log that needs none could lose a line that a hook is adding.
+	if err != nil || !anyLine(path, unwanted) {
+		return nil //nolint:nilerr // a missing file has no lines
+	}
+	err = store.RewriteLines(path, func(line []byte) []byte {
+		if unwanted(line) {
+			return nil
 		}
-	}
-	// A brief clips and rewords what it holds, and `reflect --prepare` makes it again.
-	return errors.Join(err, os.RemoveAll(filepath.Join(dir, "briefs")))
+		return line
+	})
+	_ = os.Chtimes(path, time.Time{}, info.ModTime()) // a hook may have taken it since
+	return err
 }
 
 func (e erasure) ownsLine(line []byte) bool {
@@ -57,7 +82,7 @@ func (e erasure) namedIn(value gjson.Result) (named bool) {
 		})
 		return named
 	}
-	return e.feedback[value.Str] || slices.Contains(e.messages, canonical(value.Str)) ||
+	return e.feedback[value.Str] || slices.Contains(e.messages, erasureKey(value.Str)) ||
 		slices.ContainsFunc(words.Split(value.Str), func(word string) bool { return e.lessons[word] })
 }
 
@@ -68,7 +93,7 @@ func (s *Service) gatherMessages(e *erasure) error {
 		if err != nil {
 			return err
 		}
-		if key := canonical(feedback.Text); found && key != "" && !slices.Contains(e.messages, key) {
+		if key := erasureKey(feedback.Text); found && key != "" && !slices.Contains(e.messages, key) {
 			e.messages = append(e.messages, key)
 		}
 	}

@@ -40,7 +40,10 @@ func TestPendingLessonShowsWhyItWaits(t *testing.T) {
 	w := newWorld(t)
 	old := w.learn(lesson.FromUser, "Releases happen early in the week")
 	w.propose("aaaa000001", old)
-	review := w.get("/review", "unsure &lt;b&gt;", "quoted &lt;b&gt;", "replaces "+old, "Keep all 1 in use")
+	review := w.get("/review", "unsure &lt;b&gt;", "quoted &lt;b&gt;", "replaces "+old)
+	if strings.Contains(review, "Keep all") {
+		t.Error("a proposal can be approved in bulk")
+	}
 	page := w.get("/lessons/aaaa000001", "quoted &lt;b&gt;", "cued &lt;b&gt;", "must stop", "only in &lt;b&gt;", "early in the week", `value="keep"`)
 	if strings.Contains(review+page+w.get("/lessons?status=pending", "on Fridays"), markup) {
 		t.Error("stored markup reached a page")
