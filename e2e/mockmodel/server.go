@@ -3,6 +3,7 @@
 package mockmodel
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -24,6 +25,8 @@ type Turn struct {
 	Input map[string]any
 	// Only the Responses API has these: a tool's group, and text in place of Input.
 	Namespace, Freeform string
+	// Status, if set, makes the answer an HTTP error with Text as its message.
+	Status int
 }
 
 // Request is a request's JSON body.
@@ -55,6 +58,8 @@ type Server struct {
 	script   []Turn
 	requests []Request
 	answers  int
+	// reply, if set, answers every request in place of the script.
+	reply func(Request) Turn
 }
 
 // Start serves until the test ends.
@@ -74,7 +79,15 @@ func Start(t testing.TB) *Server {
 func (s *Server) Script(turns ...Turn) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.script, s.requests = turns, nil
+	s.script, s.reply, s.requests = turns, nil, nil
+}
+
+// Reply has a function answer every request, also one that offers no tools,
+// and forgets the requests so far.
+func (s *Server) Reply(reply func(Request) Turn) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.script, s.reply, s.requests = nil, reply, nil
 }
 
 // Requests returns the conversation's requests since Script.
@@ -95,6 +108,12 @@ func (s *Server) handle(write dialect) http.HandlerFunc {
 			return
 		}
 		turn, serial := s.next(Request{gjson.ParseBytes(body)})
+		if turn.Status != 0 {
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(turn.Status)
+			fmt.Fprint(w, encode(object{"error": object{"code": turn.Status, "message": turn.Text}}))
+			return
+		}
 		write(w, turn, serial)
 	}
 }
@@ -103,6 +122,10 @@ func (s *Server) next(request Request) (Turn, int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.answers++
+	if s.reply != nil {
+		s.requests = append(s.requests, request)
+		return s.reply(request), s.answers
+	}
 	turn := Turn{Text: "Done."}
 	// A request without tools is the agent's housekeeping, such as a title.
 	if request.Get("tools.0").Exists() || request.Get(`input.#(type=="additional_tools")`).Exists() {

@@ -72,7 +72,7 @@ func Load(projectFile, userFile string) (Config, error) {
 	all := slices.Concat(shared, cfg.Reflect.settings())
 	fromUser := func(e entry) error { return apply(all, e) }
 	fromProject := func(e entry) error {
-		if strings.EqualFold(e.key[0], reflectTable) && !isMisplaced(shared, e) {
+		if e.isReflect() && !isMisplaced(shared, e) {
 			cfg.Ignored = append(cfg.Ignored, e.place(projectFile)+": a project's file cannot set this; move it to "+cmp.Or(userFile, "your own config.toml"))
 			return nil
 		}

@@ -6,8 +6,6 @@ import (
 	"time"
 )
 
-const reflectTable = "reflect"
-
 // Reflect says which model reads the user's words, and how much of them. A
 // project's file has no say in it: a clone could otherwise run a command, or
 // have the words sent to its author.
@@ -44,6 +42,10 @@ func (r *Reflect) settings() []setting {
 		{"reflect.timeout", "RLHF_REFLECT_TIMEOUT", duration(&r.Timeout)},
 		{"reflect.background", "RLHF_REFLECT_BACKGROUND", toggle(&r.Background)},
 	}
+}
+
+func (e entry) isReflect() bool {
+	return strings.HasPrefix(strings.ToLower(strings.Join(e.key, ".")), "reflect.")
 }
 
 // variableName catches a key that was written in place of its variable, without repeating it.

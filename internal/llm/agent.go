@@ -1,12 +1,17 @@
 package llm
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/natefinch/atomic"
 )
 
 // sessionVariables tell a program that it runs inside an agent's session.
@@ -74,6 +79,17 @@ func (c call) command(ctx context.Context, args ...string) *exec.Cmd {
 		return slices.Contains(strings.Fields(sessionVariables), name)
 	})
 	return cmd
+}
+
+// write puts files in the folder, each whole or not at all.
+func (c call) write(files map[string][]byte) error {
+	for name, content := range files {
+		path := filepath.Join(c.folder, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), atomic.WriteFile(path, bytes.NewReader(content))); err != nil {
+			return fmt.Errorf("needs a file (%s); check that the folder can be written to", excerpt(err.Error()))
+		}
+	}
+	return nil
 }
 
 // withModel adds the flag that all the agents share.

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 )
 
@@ -31,49 +30,63 @@ func findJSON(text string) ([]byte, error) {
 	if _, after, thought := strings.Cut(text, "</think>"); thought && strings.HasPrefix(strings.TrimSpace(text), "<think>") {
 		text = after
 	}
-	var longest json.RawMessage
-	for rest := text; ; {
-		start := strings.IndexAny(rest, "{[")
-		if start < 0 {
-			break
-		}
-		rest = rest[start:]
-		if !opensAnswer(rest) {
-			rest = rest[1:]
+	var longest string
+	for i := 0; i < len(text); i++ {
+		if !opensAnswer(text[i:]) {
 			continue
 		}
-		var value json.RawMessage
-		err := json.NewDecoder(strings.NewReader(rest)).Decode(&value)
-		if errors.Is(err, io.ErrUnexpectedEOF) {
+		// What lies inside is passed over: a sound part must not pass for a broken whole.
+		span, closed := bracketed(text[i:])
+		if !closed {
 			return nil, errCutOff()
 		}
-		// A sound part of a broken answer must not pass for the whole.
-		if broken, ok := errors.AsType[*json.SyntaxError](err); ok {
-			if int(broken.Offset) > len(longest) && strings.Contains(rest[:broken.Offset], `":`) {
-				return nil, fmt.Errorf("answered with broken JSON (%w); %s", err, tryAnother)
-			}
-			rest = rest[max(1, broken.Offset-1):]
-			continue
+		if len(span) > len(longest) {
+			longest = span
 		}
-		if len(value) > len(longest) {
-			longest = value
-		}
-		rest = rest[max(1, len(value)):]
+		i += len(span) - 1
 	}
 	switch {
-	case longest != nil:
-		return longest, nil
 	case strings.TrimSpace(text) == "":
 		return nil, errors.New("gave an empty answer; " + tryAnother)
+	case longest == "":
+		return nil, fmt.Errorf("answered with no JSON (%q); %s", excerpt(text), tryAnother)
 	}
-	return nil, fmt.Errorf("answered with no JSON (%q); %s", excerpt(text), tryAnother)
+	var value json.RawMessage
+	if err := json.Unmarshal([]byte(longest), &value); err != nil {
+		return nil, fmt.Errorf("answered with broken JSON (%w); %s", err, tryAnother)
+	}
+	return value, nil
 }
 
 // opensAnswer tells JSON from the brackets of prose, such as [1] or {name}.
 func opensAnswer(text string) bool {
+	if text[0] != '{' && text[0] != '[' {
+		return false
+	}
 	next := strings.TrimLeft(text[1:], " \t\r\n")
 	if text[0] == '[' {
 		return strings.HasPrefix(next, "{")
 	}
 	return next == "" || next[0] == '"' || next[0] == '}'
+}
+
+// bracketed returns the text up to the bracket that closes its first.
+func bracketed(text string) (span string, closed bool) {
+	depth, quoted := 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted && c == '\\':
+			i++
+		case quoted:
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			if depth--; depth == 0 {
+				return text[:i+1], true
+			}
+		}
+	}
+	return text, false
 }

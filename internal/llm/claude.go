@@ -16,7 +16,12 @@ func claude() agent {
 func askClaude(ctx context.Context, c call, r Request) (reply, error) {
 	args := c.withModel("--print", "--safe-mode", "--tools=", "--strict-mcp-config", "--no-session-persistence",
 		"--system-prompt", instructions, "--output-format", "json")
-	out, err := run(c.command(ctx, args...), r.Prompt)
+	cmd := c.command(ctx, args...)
+	cmd.Env = append(cmd.Env,
+		"CLAUDE_CODE_DISABLE_ATTACHMENTS=1", // or each @path in an old message would send that file along
+		"CLAUDE_CODE_MAX_RETRIES=2",         // or a refused login is retried for minutes
+	)
+	out, err := run(cmd, r.Prompt)
 	if err != nil {
 		return reply{}, err
 	}

@@ -3,6 +3,7 @@ package llm
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"rlhf/internal/redact"
@@ -22,12 +23,7 @@ type failure struct {
 func (f failure) explain(logIn string) error {
 	lower := strings.ToLower(f.said)
 	mentions := func(parts ...string) bool {
-		for _, part := range parts {
-			if strings.Contains(lower, part) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(lower, part) })
 	}
 	said := excerpt(f.said)
 	switch {
@@ -35,8 +31,10 @@ func (f failure) explain(logIn string) error {
 		return fmt.Errorf("cannot take a brief this long (%s); lower reflect.brief_chars", said)
 	case f.status == http.StatusTooManyRequests || f.status == http.StatusPaymentRequired || mentions("too many requests", "usage limit", "rate limit", "quota", "credit balance"):
 		return fmt.Errorf("is over its limit (%s); try again later, or choose another model with RLHF_REFLECT_MODEL", said)
-	case f.status == http.StatusUnauthorized || f.status == http.StatusForbidden || mentions("unauthorized", "logged in", "/login", "api key", "auth method"):
+	case f.status == http.StatusUnauthorized || f.status == http.StatusForbidden || mentions("unauthorized", "logged in", "/login", "api key", "api_key", "auth method"):
 		return fmt.Errorf("is not logged in (%s); %s", said, logIn)
+	case mentions("unknown option", "unknown argument", "unexpected argument"):
+		return fmt.Errorf("is too old (%s); update it, or choose another model with RLHF_REFLECT_MODEL", said)
 	}
 	return fmt.Errorf("failed (%s); try again, or choose another model with RLHF_REFLECT_MODEL", said)
 }

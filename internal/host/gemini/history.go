@@ -8,14 +8,16 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"rlhf/internal/host"
 	"rlhf/internal/jsonl"
 )
 
-// Transcripts leaves out those of subagents, in which nobody types.
+// Transcripts leaves out those of subagents and of rlhf, in which nobody types.
 func (h Host) Transcripts() ([]string, error) {
-	return host.FindTranscripts(h.Setup())
+	paths, err := host.FindTranscripts(h.Setup())
+	return slices.DeleteFunc(paths, isOwnChat), err
 }
 
 // Dirs yields the project that the first line names: a session never moves.

@@ -31,8 +31,8 @@ func (h Host) Replay(transcript io.Reader, visit func(host.Utterance)) (skipped 
 			skipped.Cut++
 		case e.kind == unknown:
 			skipped.Unknown++
-		case e.kind == header && e.Get("kind").Str == "subagent":
-			return skipped, nil // Its prompts are the parent agent's words.
+		case e.kind == header && (e.Get("kind").Str == "subagent" || isOwnSession(e.Get("sessionId").Str)):
+			return skipped, nil // Its prompts are the parent agent's words, or rlhf's.
 		case e.kind == header:
 			r.session, r.dir = e.Get("sessionId").Str, h.projectDir(e)
 		default:
