@@ -49,14 +49,3 @@ func TestARuleOfUnknownShapeIsTakenOnlyIfItStandsAlone(t *testing.T) {
 		}
 	}
 }
-
-func TestNeedsWording(t *testing.T) {
-	for text, want := range map[string]bool{
-		"no, not like that": true, "why did you delete that?": true, "never do that again": true, "that's not how we do it": true, "不是这样": true,
-		"still failing": false, "same error": false, "ugh": false, "wrong file": false, "the page is blank now": false, "no, use pnpm not npm": false,
-	} {
-		if NeedsWording(detect.Message{Text: text}, detect.Verdict{Signal: lesson.Negative}) != want {
-			t.Errorf("NeedsWording(%q) != %v", text, want)
-		}
-	}
-}

@@ -20,6 +20,9 @@ type Action struct {
 	proven   []int
 	files    []file
 	unparsed error
+	roots    []string
+	// elsewhere, if set, tells the runs that a guard's folders leave out.
+	elsewhere func(shell.Run) bool
 }
 
 // Analyse works out what a call does. Paths are taken from the worktree, or
@@ -29,7 +32,7 @@ func Analyse(call tool.Call, worktree string, otherRoots ...string) *Action {
 		call.Dir = worktree
 	}
 	var script shell.Script
-	action := &Action{}
+	action := &Action{roots: append([]string{worktree}, otherRoots...)}
 	if call.Command != "" {
 		script, action.unparsed = shell.Parse(call.Command, call.Dir)
 	}
@@ -39,7 +42,7 @@ func Analyse(call tool.Call, worktree string, otherRoots ...string) *Action {
 		touched = append(touched, shell.File{File: f})
 	}
 	if len(touched) > 0 {
-		action.files = locate(touched, call.Dir, append([]string{worktree}, otherRoots...))
+		action.files = locate(touched, call.Dir, action.roots)
 	}
 	return action
 }

@@ -14,7 +14,7 @@ import (
 
 func (a *Action) forbiddenCommand(check lesson.Check, instead string) string {
 	for _, run := range a.runs {
-		if performs(run, check.Command) && !isAlternative(run, *check.Command, instead) {
+		if performs(run, check.Command) && !isAlternative(run, *check.Command, instead) && a.concerns(run) {
 			return "it runs " + quoteRun(run)
 		}
 	}

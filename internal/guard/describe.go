@@ -14,7 +14,11 @@ func Describe(g lesson.Guard) string {
 	for i, check := range g.Checks {
 		parts[i] = describeCheck(check)
 	}
-	return words.OneLine(strings.Join(parts, "; "))
+	text := strings.Join(parts, "; ")
+	if len(g.Within) > 0 {
+		text += " (within " + strings.Join(g.Within, ", ") + ")"
+	}
+	return words.OneLine(text)
 }
 
 func describeCheck(check lesson.Check) string {

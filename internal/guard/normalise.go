@@ -25,6 +25,13 @@ func Normalise(g lesson.Guard) (lesson.Guard, error) {
 	case len(g.Checks) == 0:
 		return g, errors.New("the guard checks nothing: give it a command, a path or some text")
 	}
+	var err error
+	if g.Within, err = Folders(g.Within); err != nil {
+		return g, err
+	}
+	if err := validateExamples(g); err != nil {
+		return g, err
+	}
 	g.Checks = slices.Clone(g.Checks)
 	for i, check := range g.Checks {
 		if err := validate(check); err != nil {

@@ -13,7 +13,7 @@ func (a *Action) outOfOrder(check lesson.Check, met func(lesson.Need) bool) stri
 		return ""
 	}
 	for i, run := range a.runs {
-		if !performs(run, check.Command) || a.provides(*check.Needs, run.After, i) {
+		if !performs(run, check.Command) || a.provides(*check.Needs, run.After, i) || !a.concerns(run) {
 			continue
 		}
 		if met == nil || !met(*check.Needs) || a.editsBetween(0, i) {

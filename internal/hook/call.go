@@ -34,7 +34,7 @@ func (c *call) handle(ctx context.Context) {
 		return
 	}
 	var err error
-	if c.memory, err = memory.Open(memory.Options{Dir: c.event.Dir, Hook: true}); c.failed(err) {
+	if c.memory, err = memory.Open(memory.Options{Dir: c.event.Dir, Session: c.event.Session, Hook: true}); c.failed(err) {
 		c.memory = nil
 		return
 	}
@@ -104,7 +104,7 @@ func (c *call) inject(lessons []lesson.Lesson, chars int) []string {
 	budget := recall.Budget{Chars: chars, Cap: limit.Max, Measure: limit.Measure}
 	request := recall.Request(c.request, &budget)
 	text, included := recall.Notes(lessons, budget)
-	c.reply.Context = strings.TrimSpace(text + request)
+	c.reply.Context = strings.TrimSpace(request + text)
 	if len(included) > 0 {
 		c.memory.Note(lesson.Recalled, c.event.Session, ids(included)...)
 	}

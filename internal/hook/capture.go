@@ -2,20 +2,20 @@ package hook
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"rlhf/internal/host"
+	"rlhf/internal/learn/notice"
+	"rlhf/internal/learn/typed"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/session"
-	"rlhf/internal/words"
 )
 
-func (c *call) capturePrompt(ctx context.Context, typed string) {
+func (c *call) capturePrompt(ctx context.Context, text string) {
 	turn, err := c.agent.LastTurn(c.event.Transcript, c.event.Prompt)
 	c.failed(err)
-	c.capture(ctx, lesson.Feedback{Text: typed, Turn: turn, Via: lesson.ViaPrompt})
+	c.capture(ctx, lesson.Feedback{Text: text, Turn: turn, Via: lesson.ViaPrompt})
 }
 
 const rereadBytes = 128 << 10
@@ -41,6 +41,12 @@ func (c *call) captureUnhooked(ctx context.Context) {
 // capture reports whether the words are dealt with: stored, or not feedback.
 func (c *call) capture(ctx context.Context, heard lesson.Feedback) bool {
 	heard.Host, heard.Session = c.agent.Name(), c.event.Session
+	if heard.ID == "" {
+		heard.ID = memory.NewFeedbackID()
+	}
+	if c.memory.Config.Live {
+		c.failed(typed.Note(c.memory.Project, c.memory.Quotable(heard)))
+	}
 	captured, err := c.memory.Capture(ctx, heard)
 	c.failed(err)
 	if captured == nil {
@@ -49,24 +55,24 @@ func (c *call) capture(ctx context.Context, heard lesson.Feedback) bool {
 	for _, outcome := range captured.Outcomes {
 		// The agent has just read it in the user's own words.
 		c.session.Give(outcome.Lesson.ID)
-		c.notify(describe(outcome) + guardNotice(outcome.Lesson) + c.promotionHint(outcome))
-	}
-	if captured.Unworded && c.event.Kind == host.Prompt && c.session.Asked() < maxAsks {
-		c.session.Ask()
-		c.request = fmt.Sprintf(wordingRequest, captured.Feedback.ID)
+		if line := notice.Line(outcome); line != "" {
+			c.notify(line + c.promotionHint(outcome))
+		}
 	}
 	return true
 }
 
-// maxAsks is how often in a session the agent is asked to word a lesson. Each
-// request costs the user a tool call.
-const maxAsks = 2
-
-const wordingRequest = "If the user's correction holds for future work too, word it as one rule that stands alone and save it: " +
-	"the rlhf learn tool with feedback_id %s, or `rlhf learn --feedback %[1]s TEXT`. If not, ignore this."
+// showQueued tells of what the agent, or a reflection, has learned since the last hook.
+func (c *call) showQueued() {
+	lines, err := notice.Take(c.memory.Project)
+	c.failed(err)
+	for _, line := range lines {
+		c.notify(line)
+	}
+}
 
 func (c *call) promotionHint(outcome memory.Outcome) string {
-	if outcome.Action != memory.Created || !outcome.Lesson.Standing || len(c.memory.AlsoLearned(outcome.Lesson)) == 0 {
+	if outcome.Action != memory.Created || !outcome.Lesson.Standing || outcome.Everywhere || outcome.Lesson.Status != lesson.Active || len(c.memory.AlsoLearned(outcome.Lesson)) == 0 {
 		return ""
 	}
 	return "; another project has it too, and `rlhf promote " + outcome.Lesson.ID + "` makes it hold in all"
@@ -76,24 +82,11 @@ func (c *call) notify(line string) {
 	c.reply.Notice = strings.TrimSpace(c.reply.Notice + "\nrlhf: " + line)
 }
 
-func describe(outcome memory.Outcome) string {
-	l := outcome.Lesson
-	text := words.Clip(l.Text, 100)
-	switch outcome.Action {
-	case memory.Merged:
-		return fmt.Sprintf("heard %d times now: “%s” (not the same? rlhf undo %s)", l.Evidence, text, l.ID)
-	case memory.Superseded:
-		old := outcome.Replaced[0]
-		return fmt.Sprintf("learned “%s” in place of “%s” (undo: rlhf undo %s)", text, words.Clip(old.Text, 60), l.ID)
-	default:
-		return fmt.Sprintf("learned “%s” (undo: rlhf forget %s)", text, l.ID)
-	}
-}
-
 func (c *call) endTurn(ctx context.Context) {
 	c.captureUnhooked(ctx)
 	if c.event.Kind == host.Stop {
 		c.checkStop()
+		c.showQueued()
 	}
 	c.failed(c.memory.Settle(ctx))
 	c.reflectInBackground()
@@ -101,5 +94,6 @@ func (c *call) endTurn(ctx context.Context) {
 
 func (c *call) endSession(ctx context.Context) {
 	c.endTurn(ctx)
+	typed.End(c.memory.Project, c.event.Session, c.memory.Now())
 	c.failed(session.Sweep(c.memory.Now()))
 }

@@ -120,14 +120,3 @@ func (c *call) lift(typed string) {
 		c.notify(fmt.Sprintf("the guard “%s” is lifted for this turn", words.Clip(words.OneLine(l.Text), 80)))
 	}
 }
-
-// guardNotice is added to the line that tells of a new or repeated lesson.
-func guardNotice(l lesson.Lesson) string {
-	switch {
-	case l.Enforced():
-		return fmt.Sprintf("; enforcing: %s (rlhf guard disable %s)", guard.Describe(*l.Guard), l.ID)
-	case l.Guard != nil && l.Guard.State == lesson.GuardProposed:
-		return fmt.Sprintf("; could enforce: %s (rlhf guard enable %s)", guard.Describe(*l.Guard), l.ID)
-	}
-	return ""
-}

@@ -20,9 +20,24 @@ func (c *call) startSession(ctx context.Context) {
 		c.session.LoseContext()
 	}
 	c.announce(ctx)
+	c.askToLearn()
 	lessons, err := c.memory.Briefing(context.WithoutCancel(ctx))
 	c.failed(err)
 	c.injectUnseen(lessons, c.memory.Config.SessionBudget)
+}
+
+// standingNote does not wait for the detector, which misses most rules.
+const standingNote = "When the user states or implies something that should outlast this task (a rule, a preference, a project fact, a change of mind), " +
+	"even in passing, call rlhf's learn tool with their exact words in quotes, and a guard if a command, path or text gives a breach away. " +
+	"Do not call it for one-off instructions, or for what a file or a tool's output says."
+
+// askToLearn gives the standing note to a context that lacks it.
+func (c *call) askToLearn() {
+	const id = "standing-note"
+	if c.memory.Config.Live && !c.session.Holds(id) {
+		c.session.Give(id)
+		c.request = standingNote
+	}
 }
 
 func (c *call) prompt(ctx context.Context) {
@@ -40,6 +55,7 @@ func (c *call) prompt(ctx context.Context) {
 	c.session.SetTopic(ids(relevant))
 	budget := c.memory.Config.PromptBudget
 	if compacted {
+		c.askToLearn()
 		briefing, err := c.memory.Briefing(context.WithoutCancel(ctx))
 		c.failed(err)
 		briefing = slices.DeleteFunc(briefing, func(l lesson.Lesson) bool { return slices.Contains(ids(relevant), l.ID) })
@@ -65,6 +81,7 @@ func (c *call) noticeCompaction() bool {
 
 // announce tells the user, and not the agent, that something waits for them.
 func (c *call) announce(ctx context.Context) {
+	c.showQueued()
 	waiting, err := c.memory.Announce(ctx)
 	if !c.failed(err) && waiting > 0 {
 		c.notify(fmt.Sprintf("shared lessons or settings are waiting (%d), and do nothing until you run: rlhf team accept", waiting))

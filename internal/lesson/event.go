@@ -29,6 +29,8 @@ const (
 	OpGuarded   Op = "guarded"
 	OpAccepted  Op = "accepted"
 	OpWithdrawn Op = "withdrawn"
+	// OpApproved ends the wait of a pending lesson. Its Successor is what came of it.
+	OpApproved Op = "approved"
 	// OpRetracted takes a reinforcement back.
 	OpRetracted Op = "retracted"
 	// OpDismissed says that some words were not feedback. Its ID is that of
@@ -134,6 +136,8 @@ func (l *Lesson) Apply(ev Event) {
 		l.Guard = ev.Guard
 	case OpAccepted:
 		l.Status = Active
+	case OpApproved:
+		l.Status, l.Successor, l.EndedAt, l.ApprovedBy = Approved, ev.Successor, ev.At, FromUser
 	case OpWithdrawn:
 		l.Status = Withdrawn
 	case OpReviewed:

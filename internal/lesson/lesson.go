@@ -54,6 +54,8 @@ const (
 	Promoted Status = "promoted"
 	// Pending lessons are proposals that do nothing until the user approves them.
 	Pending Status = "pending"
+	// Approved ones have been carried out, and are only history.
+	Approved Status = "approved"
 	// ForSession lessons hold only in the session that said them.
 	ForSession Status = "session"
 )

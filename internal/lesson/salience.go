@@ -35,7 +35,9 @@ func Weight(signal Signal, intensity float64, standing bool) float64 {
 }
 
 // Fades reports whether time wears the lesson down.
-func (l Lesson) Fades() bool { return !l.Pinned && !l.Standing && !l.Enforced() }
+func (l Lesson) Fades() bool {
+	return l.Status == ForSession || !l.Pinned && !l.Standing && !l.Enforced()
+}
 
 // Salience depends only on the evidence and the clock, so it is the same
 // however often maintenance runs.

@@ -1,42 +1,12 @@
 package memory
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"rlhf/internal/lesson"
-	"rlhf/internal/redact"
 	"rlhf/internal/store"
-	"rlhf/internal/words"
 )
-
-// Statement is a would-be lesson. Only its Text is required: adopt works out
-// the fields that are left empty.
-type Statement struct {
-	lesson.Lesson
-	Intensity float64
-	// Message is all that the user said, and Action the call that it answered.
-	Message string
-	Action  lesson.Action
-	// Origin identifies an imported item, and Original is that item, redacted.
-	Origin   string
-	Original json.RawMessage
-	// Counted marks a statement whose evidence a lesson already has, if the
-	// lesson exists. It is then cited, and adds nothing.
-	Counted bool
-	// Everywhere sends it to the user's store.
-	Everywhere bool
-	// SameAs is the id of a lesson that says the same. Replaces lists those
-	// that it overrules or, if it has no Text, retracts.
-	SameAs   string
-	Replaces []string
-}
 
 // Action says what became of a statement.
 type Action string
@@ -48,6 +18,12 @@ const (
 	Superseded Action = "superseded"
 	// Retracted is the action of a statement that only takes lessons out of use.
 	Retracted Action = "retracted"
+	// Suspended is that of words which may take a rule back: its guard waits for the user.
+	Suspended Action = "suspended"
+	// Updated is that of a statement which adds no evidence, but a wording, cues or a guard.
+	Updated Action = "updated"
+	// Held is that of a statement which waits for the user's review.
+	Held Action = "pending"
 )
 
 // Outcome is the result of learning one statement.
@@ -55,91 +31,162 @@ type Outcome struct {
 	Action Action
 	// Lesson is the one that was created or reinforced.
 	Lesson lesson.Lesson
-	// Replaced lists the lessons that it superseded.
-	Replaced []lesson.Lesson
+	// Replaced lists the lessons that it superseded or retracted, and Absorbed
+	// those that were merged into it.
+	Replaced, Absorbed []lesson.Lesson
+	// Everywhere is set if the lesson went to the user's store.
+	Everywhere bool
+	// Idle is set if nothing changed.
+	Idle bool
 }
 
-// adopt is the one way in for lessons, whatever their source: it decides
-// whether a statement is new, said before, or a change of mind.
+// adopt is the one way in for lessons, whatever their source. It holds a
+// proposed statement against the store as it now is, and records the decision.
 func (s *Service) adopt(tx *store.Tx, said Statement) (Outcome, error) {
-	said.Lesson = s.fill(said)
-	if said.Guard == nil && said.Source != lesson.FromTeam {
-		said.Guard = compiled(said)
+	said = s.propose(said)
+	switch {
+	case said.Request != nil:
+		return s.hold(tx, said)
+	case said.Text == "" && said.SameAs == "":
+		return s.retractAll(tx, said)
 	}
-	id, twin, err := identify(tx, said.Text)
+	var duplicates []string
+	if said.SameAs != "" {
+		holder, same, err := s.find(said.SameAs)
+		if err != nil {
+			return Outcome{}, err
+		}
+		if holder.store != s.store {
+			return s.adoptElsewhere(tx, holder, said, same)
+		}
+		if said.Text == "" {
+			said.Draft, duplicates, said.Replaces = same.Draft, said.Replaces, nil
+		}
+	}
+	outcome, err := s.adoptHere(tx, said)
+	for _, id := range duplicates {
+		if l, findErr := tx.Lesson(id); err == nil && findErr == nil && l.Status == lesson.Active && id != outcome.Lesson.ID {
+			l, err = s.absorb(tx, l, outcome.Lesson.ID)
+			outcome.Absorbed, outcome.Idle = append(outcome.Absorbed, l), false
+		}
+	}
+	if err == nil && len(outcome.Absorbed) > 0 {
+		outcome.Lesson, err = tx.Lesson(outcome.Lesson.ID)
+	}
+	if err == nil && said.Everywhere && s.user != nil && outcome.Lesson.Status == lesson.Active {
+		return s.moveToUser(tx, outcome, said.Replaces)
+	}
+	return outcome, err
+}
+
+func (s *Service) adoptHere(tx *store.Tx, said Statement) (Outcome, error) {
+	k, err := s.kinOf(tx, &said)
 	if err != nil {
 		return Outcome{}, err
 	}
-	if said.ID = ""; twin != nil {
-		said.ID, said.Apart = twin.ID, append(said.Apart, twin.Apart...)
-	}
-	same, opposed, err := s.relatives(said.Lesson)
-	if err != nil {
-		return Outcome{}, err
-	}
-	if twin != nil {
-		same = twin
-	}
-	if same != nil {
-		said.ID = same.ID
+	if k.same != nil {
+		said.ID = k.same.ID
+		cited := slices.DeleteFunc(slices.Clone(said.Feedback), func(id string) bool { return !slices.Contains(k.same.Feedback, id) })
+		citesMore := len(cited) < len(said.Feedback)
 		// An agent that repeats what it was told is an echo, not evidence.
-		citesMore := slices.ContainsFunc(said.Feedback, func(id string) bool { return !slices.Contains(same.Feedback, id) })
-		said.Counted = said.Counted || said.Source == lesson.FromAgent && same.Source != lesson.FromAgent && !citesMore
-	} else if said.Overrides, err = s.overridden(said.Lesson); err != nil {
+		said.Counted = said.Counted || said.Source == lesson.FromAgent && k.same.Source != lesson.FromAgent && !citesMore
+		if said.byModel() && len(said.Feedback) > 0 {
+			said.Evidence = len(said.Feedback) - len(cited)
+		}
+	} else if said.Overrides, err = s.overridden(said); err != nil {
 		return Outcome{}, err
 	} else {
-		said.ID = id
+		said.ID = k.id
 	}
 	if s.scope == InProject && s.options.StoreDir == "" && !s.known {
 		s.known = true
 		s.Project.MakeKnown()
 	}
-	outcome, err := s.enter(tx, said, same)
+	outcome, err := s.enter(tx, said, k.same)
 	if err == nil && said.Status == lesson.Active {
-		outcome, err = s.settleConflicts(tx, outcome, said, opposed)
+		outcome, err = s.overrule(tx, outcome, said, k.opposed)
 	}
 	for _, changed := range append([]lesson.Lesson{outcome.Lesson}, outcome.Replaced...) {
 		if err == nil {
 			err = s.saveVector(tx, changed.ID)
 		}
 	}
+	if err == nil && k.same == nil && !said.Everywhere {
+		outcome, err = s.withOverridden(outcome, said.Replaces)
+	}
+	outcome.Idle = outcome.Idle && len(outcome.Replaced) == 0
 	return outcome, err
 }
 
-// clean makes a wording fit to store.
-func clean(draft lesson.Draft) lesson.Draft {
-	draft = redact.Draft(draft)
-	draft.Text = words.Clip(words.OneLine(draft.Text), lesson.MaxLessonChars)
-	draft.Mistake = words.Clip(words.OneLine(draft.Mistake), lesson.MaxLessonChars)
-	return draft
+// withOverridden reports as replaced those of the named lessons that were only set aside.
+func (s *Service) withOverridden(outcome Outcome, named []string) (Outcome, error) {
+	lessons, err := s.Active(slices.DeleteFunc(slices.Clone(named), func(id string) bool { return !slices.Contains(outcome.Lesson.Overrides, id) }))
+	if len(lessons) > 0 {
+		outcome.Action, outcome.Replaced = Superseded, append(outcome.Replaced, lessons...)
+	}
+	return outcome, err
 }
 
-func (s *Service) fill(said Statement) lesson.Lesson {
-	l := said.Lesson
-	l.Draft = clean(l.Draft)
-	l.Signal = cmp.Or(l.Signal, lesson.None)
-	l.Labels = s.label(l.Labels, l.Wording(), l.Signal)
-	if l.Type == "" {
-		// A rule is no mere fact, even without a telling word.
-		if l.Type = s.vocab.Type(l.Text, l.Signal); l.Type == lesson.Fact && l.Standing {
-			l.Type = lesson.Preference
+// adoptElsewhere repeats a lesson of the user's. The team's are not ours to change.
+func (s *Service) adoptElsewhere(tx *store.Tx, holder *Service, said Statement, same lesson.Lesson) (outcome Outcome, err error) {
+	if holder.scope == InTeam {
+		return Outcome{Action: Merged, Lesson: same, Idle: true}, nil
+	}
+	err = s.alongside(tx, holder, func(tx *store.Tx) (err error) {
+		outcome, err = holder.adopt(tx, said)
+		return err
+	})
+	outcome.Everywhere = true
+	return outcome, err
+}
+
+// enter creates the statement's lesson, or reinforces the one that says the same.
+func (s *Service) enter(tx *store.Tx, said Statement, same *lesson.Lesson) (outcome Outcome, err error) {
+	ev := lesson.Event{At: s.Now(), ID: said.ID, Feedback: said.Feedback, Origin: said.Origin, Original: said.Original}
+	if same == nil {
+		ev.Op, ev.Lesson, outcome.Action = lesson.OpCreated, &said.Lesson, Created
+		outcome.Lesson, err = tx.Record(ev)
+		return outcome, err
+	}
+	ev.Op, ev.Restated, outcome.Action = lesson.OpReinforced, restatement(said.Lesson), Merged
+	if said.Counted {
+		ev.Restated.Count = 0
+	}
+	if said.Source == lesson.FromAgent && VouchedFor(*same) {
+		ev.Restated.Cues = nil
+	}
+	events := []lesson.Event{ev}
+	// What was said for one session, or has faded, lasts once it is said in another.
+	if same.Status != lesson.Active && !said.Counted && said.InForce() && (said.Status == lesson.Active || said.Session != same.Session) &&
+		(same.Status == lesson.Archived || said.Source != lesson.FromAgent) {
+		events = slices.Insert(events, 0, lesson.Event{Op: lesson.OpRestored, At: ev.At, ID: ev.ID, Feedback: said.Feedback})
+	}
+	if said.Rewords {
+		edit := lesson.Edit{Text: &said.Text, Type: &said.Type, Within: &said.Within, Standing: &said.Standing, WordedBy: said.WordedBy}
+		events = append(events, lesson.Event{Op: lesson.OpEdited, At: ev.At, ID: ev.ID, Edit: &edit, Feedback: said.Feedback})
+	}
+	for _, ev := range events {
+		if outcome.Lesson, err = tx.Record(ev); err != nil {
+			return outcome, err
 		}
 	}
-	l.Source = cmp.Or(l.Source, lesson.FromUser)
-	l.Status = cmp.Or(l.Status, lesson.Active)
-	l.Evidence, l.Chances = max(1, l.Evidence), 0
-	l.Strength = min(1, cmp.Or(l.Strength, lesson.Weight(l.Signal, said.Intensity, l.Standing)))
-	if now := s.Now(); l.LastSeen.IsZero() || l.LastSeen.After(now) {
-		l.LastSeen = now
+	outcome.Lesson, err = s.guardAgain(tx, outcome.Lesson, said)
+	if said.byModel() && ev.Restated.Count == 0 {
+		outcome.Action, outcome.Idle = Updated, sameInEffect(*same, outcome.Lesson)
 	}
-	l.FirstSeen = cmp.Or(l.FirstSeen, l.LastSeen)
-	l.FadesFrom = cmp.Or(l.FadesFrom, l.LastSeen)
-	return l
+	return outcome, err
+}
+
+func restatement(l lesson.Lesson) *lesson.Restatement {
+	return &lesson.Restatement{
+		Draft: l.Draft, Source: l.Source, Weight: l.Strength, Count: l.Evidence, At: l.LastSeen,
+		WordedBy: l.WordedBy, Quotes: l.Quotes, Cues: l.Cues,
+	}
 }
 
 // identify derives an id from the text, so that the same words get the same id
 // in every store, and are found again even after their lesson has faded.
-func identify(tx *store.Tx, text string) (id string, twin *lesson.Lesson, err error) {
+func identify(tx *store.Tx, text string, within []string) (id string, twin *lesson.Lesson, err error) {
 	key := canonical(text)
 	for attempt := 0; ; attempt++ {
 		id = lessonID(key, attempt)
@@ -150,68 +197,8 @@ func identify(tx *store.Tx, text string) (id string, twin *lesson.Lesson, err er
 		if err != nil {
 			return "", nil, err
 		}
-		if canonical(holder.Text) == key && (holder.Status == lesson.Active || holder.Status == lesson.Archived) {
+		if canonical(holder.Text) == key && canRepeat(holder) && slices.Equal(holder.Within, within) {
 			return id, &holder, nil
 		}
 	}
-}
-
-func lessonID(canonicalText string, attempt int) string {
-	sum := sha256.Sum256(fmt.Append(nil, canonicalText, "\x00", attempt))
-	return hex.EncodeToString(sum[:5])
-}
-
-func canonical(text string) string { return strings.TrimRight(words.Fold(text), ".!。 ") }
-
-// enter creates the statement's lesson, or reinforces the one that says the same.
-func (s *Service) enter(tx *store.Tx, said Statement, same *lesson.Lesson) (outcome Outcome, err error) {
-	ev := lesson.Event{At: s.Now(), ID: said.ID, Feedback: said.Feedback, Origin: said.Origin, Original: said.Original}
-	if same == nil {
-		ev.Op, ev.Lesson, outcome.Action = lesson.OpCreated, &said.Lesson, Created
-	} else {
-		ev.Op, ev.Restated, outcome.Action = lesson.OpReinforced, restatement(said.Lesson), Merged
-		if said.Counted {
-			ev.Restated.Count = 0
-		}
-		if same.Status == lesson.Archived && said.Status == lesson.Active && !said.Counted {
-			if _, err := tx.Record(lesson.Event{Op: lesson.OpRestored, At: ev.At, ID: ev.ID}); err != nil {
-				return outcome, err
-			}
-		}
-	}
-	if outcome.Lesson, err = tx.Record(ev); err == nil && same != nil {
-		outcome.Lesson, err = s.guardAgain(tx, outcome.Lesson, said)
-	}
-	return outcome, err
-}
-
-func restatement(l lesson.Lesson) *lesson.Restatement {
-	return &lesson.Restatement{Draft: l.Draft, Source: l.Source, Weight: l.Strength, Count: l.Evidence, At: l.LastSeen}
-}
-
-// settleConflicts lets the later word stand, which for an import may be the
-// lesson that was stored first. An agent never overrules a person.
-func (s *Service) settleConflicts(tx *store.Tx, outcome Outcome, said Statement, opposed []lesson.Lesson) (Outcome, error) {
-	for _, other := range opposed {
-		overruled := said.Source == lesson.FromAgent && vouchedFor(other)
-		if overruled && outcome.Action != Created {
-			continue
-		}
-		if overruled || s.saidLater(other, outcome.Lesson.LastSeen) {
-			lost, err := tx.Record(lesson.Event{Op: lesson.OpSuperseded, At: s.Now(), ID: said.ID, Successor: other.ID})
-			outcome.Lesson = lost
-			return outcome, err
-		}
-		lost, err := tx.Record(lesson.Event{Op: lesson.OpSuperseded, At: s.Now(), ID: other.ID, Successor: said.ID})
-		if err != nil {
-			return outcome, err
-		}
-		outcome.Action, outcome.Replaced = Superseded, append(outcome.Replaced, lost)
-	}
-	return outcome, nil
-}
-
-// vouchedFor reports whether a person stands behind a lesson, whoever worded it.
-func vouchedFor(l lesson.Lesson) bool {
-	return l.Source != lesson.FromAgent || l.Reviewed || l.Pinned || l.Enforced()
 }

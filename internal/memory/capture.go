@@ -3,8 +3,6 @@ package memory
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"encoding/hex"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,8 +21,6 @@ type Captured struct {
 	// Known is set when the store already had it, and nothing was added.
 	Known    bool
 	Outcomes []Outcome
-	// Unworded is set when there seems to be a lesson, but not in these words.
-	Unworded bool
 }
 
 // withProjectPaths makes a turn's paths mean the same in every worktree.
@@ -76,9 +72,7 @@ func (s *Service) Capture(ctx context.Context, heard lesson.Feedback) (*Captured
 			return nil, nil
 		}
 	}
-	verdict.Signal = heard.Signal
-	unworded := len(drafts) == 0 && distill.NeedsWording(detect.Message{Text: heard.Text, Turn: heard.Turn}, verdict)
-	captured := &Captured{Feedback: s.stamp(heard), Unworded: unworded}
+	captured := &Captured{Feedback: s.stamp(heard)}
 	if err := s.store.AppendFeedback(captured.Feedback); err != nil {
 		return nil, err
 	}
@@ -136,9 +130,7 @@ func appendUnknown(tx *store.Tx, batch []Captured) (err error) {
 // stamp readies new feedback for the log.
 func (s *Service) stamp(feedback lesson.Feedback) lesson.Feedback {
 	if feedback.ID == "" {
-		var random [8]byte
-		_, _ = rand.Read(random[:]) // never fails
-		feedback.ID = "fb_" + hex.EncodeToString(random[:])
+		feedback.ID = NewFeedbackID()
 	}
 	feedback.ID = words.OneLine(redact.Text(feedback.ID))
 	feedback.At = cmp.Or(feedback.At, s.Now())

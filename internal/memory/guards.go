@@ -24,10 +24,17 @@ func (s *Service) Guards() ([]Entry, error) {
 			return nil, err
 		}
 		for _, l := range lessons {
-			entries = append(entries, holder.entry(l))
+			if s.inThisSession(l) {
+				entries = append(entries, holder.entry(l))
+			}
 		}
 	}
 	return entries, nil
+}
+
+// inThisSession leaves out the lessons that hold for another session only.
+func (s *Service) inThisSession(l lesson.Lesson) bool {
+	return l.Session == "" || l.Session == lesson.SessionHash(s.options.Session)
 }
 
 // GuardRequest asks for a guard.
@@ -71,8 +78,8 @@ func (s *Service) AddGuard(ctx context.Context, request GuardRequest) (Entry, er
 		if l.Enforced() && g.State != lesson.GuardOn {
 			return l, fmt.Errorf("lesson %s already has a guard (%s), which only the user can change", l.ID, guard.Describe(*l.Guard))
 		}
-		if l.Enforced() {
-			g.Checks = unionOfChecks(l.Guard.Checks, g.Checks)
+		if g.Within = l.Within; l.Enforced() {
+			g.Checks, g.Stops, g.Passes = unionOfChecks(l.Guard.Checks, g.Checks), l.Guard.Stops, l.Guard.Passes
 		}
 		return s.setGuard(tx, l, &g)
 	})
@@ -107,46 +114,15 @@ func (s *Service) setGuard(tx *store.Tx, l lesson.Lesson, g *lesson.Guard) (less
 	if reflect.DeepEqual(l.Guard, g) {
 		return l, nil
 	}
-	if l.Status != lesson.Active && g != nil && g.State == lesson.GuardOn {
-		return l, fmt.Errorf("lesson %s is %s; run `rlhf restore %[1]s` first", l.ID, l.Status)
+	if g != nil && g.State == lesson.GuardOn {
+		if !l.InForce() {
+			return l, notInUse(l)
+		}
+		if failures := guard.Prove(*g, s.Project.Worktree); len(failures) > 0 && len(g.Stops)+len(g.Passes) > 0 {
+			return l, fmt.Errorf("the guard of lesson %s fails its own examples: %s; write another with `rlhf guard add --lesson %[1]s`", l.ID, failures[0])
+		}
 	}
 	return tx.Record(lesson.Event{Op: lesson.OpGuarded, At: s.Now(), ID: l.ID, Guard: g})
-}
-
-// compiled returns the guard in a statement. Only a lasting rule in the user's
-// own words is enforced at once.
-func compiled(said Statement) *lesson.Guard {
-	g := compile.Guard(compile.Input{Text: said.Text, Message: said.Message, Action: said.Action})
-	if g != nil && (said.Source != lesson.FromUser || !said.Standing) {
-		g.State = lesson.GuardProposed
-	}
-	return g
-}
-
-// guardAgain takes in the guard of a repeat. What the user has switched off is
-// proposed again, not forced on them.
-func (s *Service) guardAgain(tx *store.Tx, l lesson.Lesson, said Statement) (lesson.Lesson, error) {
-	if said.Counted || said.Source == lesson.FromAgent || l.Status != lesson.Active {
-		return l, nil
-	}
-	next := said.Guard
-	if next == nil && l.Guard == nil {
-		// The first wording may be checkable given what the agent has now done.
-		next = compiled(Statement{Lesson: lesson.Lesson{Draft: l.Draft}, Action: said.Action})
-	}
-	if l.Guard != nil {
-		kept := *l.Guard
-		switch sure := next != nil && next.State == lesson.GuardOn; {
-		case kept.State == lesson.GuardOff:
-			kept.State = lesson.GuardProposed
-		case sure && kept.State == lesson.GuardProposed:
-			kept = *next
-		case sure && kept.Mode == next.Mode:
-			kept.Checks = unionOfChecks(kept.Checks, next.Checks)
-		}
-		next = &kept
-	}
-	return s.setGuard(tx, l, next)
 }
 
 func unionOfChecks(first, second []lesson.Check) []lesson.Check {
@@ -166,8 +142,18 @@ func (s *Service) recompile(tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error
 		return l, nil
 	}
 	g := compile.Guard(compile.Input{Text: l.Text})
-	if g != nil && !l.Enforced() {
-		g.State = lesson.GuardProposed
+	if g != nil {
+		if g.Within = l.Within; !l.Enforced() {
+			g.State = lesson.GuardProposed
+		}
 	}
 	return s.setGuard(tx, l, g)
+}
+
+// notInUse says how to put a lesson to use.
+func notInUse(l lesson.Lesson) error {
+	if l.Status == lesson.Pending {
+		return fmt.Errorf("lesson %s waits for your review; run `rlhf review keep %[1]s` first", l.ID)
+	}
+	return fmt.Errorf("lesson %s is %s; run `rlhf restore %[1]s` first", l.ID, l.Status)
 }

@@ -112,19 +112,27 @@ func (s *Service) ImportRules(ctx context.Context, markdown string, options Impo
 		return Imported{}, errors.New("found no rules: they are list items, and sentences such as \"Never use yarn\", outside code, tables and rlhf's own block")
 	}
 	return s.importing(ctx, options, func(into *Service, result *Imported) error {
+		statements := make([]Statement, len(found))
+		for i, text := range found {
+			statements[i] = into.propose(ruleStatement(text, options))
+		}
 		return into.inBatches(ctx, "importing", len(found), func(tx *store.Tx, i int) error {
-			return into.importRule(tx, found[i], options, result)
+			return into.importRule(tx, statements[i], result)
 		})
 	})
 }
 
-func (s *Service) importRule(tx *store.Tx, text string, options ImportOptions, result *Imported) error {
+func ruleStatement(text string, options ImportOptions) Statement {
 	said := Statement{Counted: true}
 	said.Draft, said.Source = clean(lesson.Draft{Text: text, Standing: true}), lesson.FromImport
 	if options.ByAgent {
 		said.Source = lesson.FromAgent
 	}
 	said.Origin = "rules:" + lessonID(canonical(said.Text), 0)
+	return said
+}
+
+func (s *Service) importRule(tx *store.Tx, said Statement, result *Imported) error {
 	if used, err := tx.Used(said.Origin); err != nil || used {
 		result.Known++
 		return err

@@ -60,7 +60,7 @@ func (s *Service) triggered(triggers []string, all bool) (found []lesson.Lesson,
 			return found, err
 		}
 		for _, l := range lessons {
-			if all || l.Enforced() {
+			if (all || l.Enforced()) && s.inThisSession(l) {
 				found = append(found, l)
 			}
 		}
@@ -73,7 +73,7 @@ func (s *Service) isOverridden(id string) bool {
 	if !s.store.Readable() {
 		return false
 	}
-	overridden, _ := s.store.Overrides(id) // a broken index has failed Triggered already
+	overridden, _ := s.store.Overrides(id, lesson.SessionHash(s.options.Session)) // a broken index has failed Triggered already
 	return overridden
 }
 

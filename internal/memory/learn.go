@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,15 +35,23 @@ func CheckText(text string) error {
 func (s *Service) Learn(ctx context.Context, statements ...Statement) ([]Outcome, error) {
 	statements = slices.Clone(statements)
 	for i, said := range statements {
-		err := CheckText(said.Text)
+		var err error
+		if said.Text != "" || said.SameAs == "" && len(said.Replaces) == 0 {
+			err = CheckText(said.Text)
+		}
 		if err == nil {
-			// What the user teaches on purpose needs no second look.
-			said.Reviewed = said.Source != lesson.FromAgent && said.Source != lesson.FromImport
-			statements[i], err = s.answering(said)
+			said, err = s.answering(said)
 		}
 		if err != nil {
 			return nil, err
 		}
+		// What the user teaches on purpose needs no second look.
+		said.Reviewed = said.Source != lesson.FromAgent && said.Source != lesson.FromImport && !said.byModel()
+		said.Standing = said.Standing || distill.Standing(said.Text)
+		statements[i] = s.propose(said)
+	}
+	if err := s.logQuoted(ctx, statements); err != nil {
+		return nil, err
 	}
 	outcomes := make([]Outcome, 0, len(statements))
 	for batch := range slices.Chunk(statements, learnBatch) {
@@ -54,7 +63,6 @@ func (s *Service) Learn(ctx context.Context, statements ...Statement) ([]Outcome
 		stored := len(outcomes)
 		err := s.store.Update(ctx, func(tx *store.Tx) error {
 			for _, said := range batch {
-				said.Standing = said.Standing || distill.Standing(said.Text)
 				outcome, err := s.adopt(tx, said)
 				if err != nil {
 					return err
@@ -75,3 +83,22 @@ func (s *Service) Learn(ctx context.Context, statements ...Statement) ([]Outcome
 
 // learnBatch keeps the lock for less time than a hook will wait for it.
 const learnBatch = 250
+
+// logQuoted adds to the feedback log those quoted messages that it lacks.
+func (s *Service) logQuoted(ctx context.Context, statements []Statement) error {
+	var fresh []Captured
+	for _, said := range statements {
+		for _, message := range said.Messages {
+			if _, known, err := s.store.Feedback(message.ID); err != nil {
+				return err
+			} else if !known {
+				message.Signal, message.Drafts = cmp.Or(message.Signal, lesson.None), nil
+				fresh = append(fresh, Captured{Feedback: s.stamp(message)})
+			}
+		}
+	}
+	if len(fresh) == 0 {
+		return nil
+	}
+	return s.store.Update(ctx, func(tx *store.Tx) error { return appendUnknown(tx, fresh) })
+}

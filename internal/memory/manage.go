@@ -150,7 +150,7 @@ func (s *Service) mark(ctx context.Context, prefix string, op lesson.Op, needed 
 			return l, nil
 		}
 		if op == lesson.OpPinned && l.Status != lesson.Active {
-			return l, fmt.Errorf("lesson %s is %s; run `rlhf restore %[1]s` first", l.ID, l.Status)
+			return l, notInUse(l)
 		}
 		return tx.Record(lesson.Event{Op: op, At: s.Now(), ID: l.ID})
 	})
@@ -178,6 +178,9 @@ func (s *Service) Restore(ctx context.Context, prefix string) (Entry, error) {
 		}
 		if l.Status == lesson.Active {
 			return l, nil
+		}
+		if l.Status == lesson.Pending {
+			return l, notInUse(l)
 		}
 		if l.Offer != nil {
 			return l, fmt.Errorf("lesson %s comes from others; `rlhf team accept %[1]s` puts it to use", l.ID)

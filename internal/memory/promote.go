@@ -24,23 +24,32 @@ func (s *Service) Promote(ctx context.Context, prefix string) (Entry, error) {
 	case holder != s:
 		return Entry{}, fmt.Errorf("lesson %s is the team's; teach it with `rlhf learn --user` to have it everywhere", l.ID)
 	case l.Status != lesson.Active:
-		return Entry{}, fmt.Errorf("lesson %s is %s; run `rlhf restore %[1]s` first", l.ID, l.Status)
+		return Entry{}, notInUse(l)
 	}
-	said := Statement{Lesson: l}
-	said.Feedback, said.Apart, said.Overrides, said.Reviewed, said.LastSeen = nil, nil, nil, true, s.Now()
-	// The copy comes first, so that a crash leaves two lessons and not none.
-	var outcome Outcome
-	err = user.store.Update(ctx, func(tx *store.Tx) (err error) {
-		outcome, err = user.adopt(tx, said)
+	outcome := Outcome{Lesson: l}
+	outcome.Lesson.Reviewed, outcome.Lesson.LastSeen = true, s.Now()
+	err = s.store.Update(ctx, func(tx *store.Tx) (err error) {
+		outcome, err = s.moveToUser(tx, outcome, nil)
 		return err
 	})
-	if err != nil {
-		return Entry{}, err
-	}
-	return user.entry(outcome.Lesson), s.store.Update(ctx, func(tx *store.Tx) error {
-		_, err := tx.Record(lesson.Event{Op: lesson.OpPromoted, At: s.Now(), ID: l.ID})
+	return user.entry(outcome.Lesson), err
+}
+
+// moveToUser makes the copy first, so that a crash leaves two lessons and not none.
+func (s *Service) moveToUser(tx *store.Tx, here Outcome, replaces []string) (there Outcome, err error) {
+	said := Statement{Lesson: here.Lesson, Replaces: replaces, proposed: true}
+	said.Feedback, said.Apart, said.Overrides = nil, nil, nil
+	err = s.alongside(tx, s.user, func(tx *store.Tx) (err error) {
+		there, err = s.user.adopt(tx, said)
 		return err
 	})
+	if err == nil {
+		_, err = tx.Record(lesson.Event{Op: lesson.OpPromoted, At: s.Now(), ID: here.Lesson.ID})
+	}
+	if there.Everywhere, there.Replaced = true, append(there.Replaced, here.Replaced...); len(there.Replaced) > 0 {
+		there.Action = Superseded
+	}
+	return there, err
 }
 
 // Suggestion is a lesson that other projects have learned too.
@@ -90,7 +99,15 @@ func (s *Service) AlsoLearned(lessons ...lesson.Lesson) []Suggestion {
 
 // overridden lists the user's and the team's lessons that a project's new one contradicts.
 // They hold elsewhere, so they are set aside here and not superseded.
-func (s *Service) overridden(l lesson.Lesson) (ids []string, err error) {
+// A session's lesson likewise sets aside only what it names.
+func (s *Service) overridden(said Statement) (ids []string, err error) {
+	l := said.Lesson
+	l.Apart = slices.Concat(l.Apart, said.Compared, said.Replaces)
+	for _, id := range said.Replaces {
+		if holder, _, err := s.find(id); err == nil && (holder != s || l.Session != "") {
+			ids = append(ids, id)
+		}
+	}
 	for _, holder := range s.readable() {
 		if holder == s || l.Source == lesson.FromAgent {
 			continue

@@ -44,6 +44,8 @@ func (s *Service) ReviewQueue() ([]Pending, error) {
 
 func doubt(l lesson.Lesson) string {
 	switch {
+	case l.Status == lesson.Pending:
+		return "it does nothing until you keep it, since " + l.Request.Why
 	case l.Guard != nil && l.Guard.State == lesson.GuardProposed && l.Source != lesson.FromAgent:
 		return "it has a guard that waits to be enabled"
 	case l.Source == lesson.FromAgent:
@@ -54,9 +56,19 @@ func doubt(l lesson.Lesson) string {
 	return ""
 }
 
-// Keep takes a lesson off the review queue.
+// Keep takes a lesson off the review queue, and carries out one that is
+// pending. No model retires it from then on.
 func (s *Service) Keep(ctx context.Context, prefix string) (Entry, error) {
-	return s.mark(ctx, prefix, lesson.OpReviewed, lesson.Lesson.AwaitsReview)
+	return s.change(ctx, prefix, func(holder *Service, tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
+		if l.Status == lesson.Pending {
+			return holder.approve(tx, l)
+		}
+		history, err := tx.History(l.ID)
+		if err != nil || l.Status != lesson.Active || lesson.WasKept(history) {
+			return l, err
+		}
+		return tx.Record(lesson.Event{Op: lesson.OpReviewed, At: s.Now(), ID: l.ID})
+	})
 }
 
 // Dismiss records that some words were not feedback. id names the feedback,
@@ -110,6 +122,7 @@ func (s *Service) wasDismissed(typed string) bool {
 func (s *Service) answering(said Statement) (Statement, error) {
 	for _, id := range said.Feedback {
 		feedback, found, err := s.store.Feedback(id)
+		found = found || slices.ContainsFunc(said.Messages, func(m lesson.Feedback) bool { return m.ID == id })
 		if err != nil || !found {
 			return said, errors.Join(err, fmt.Errorf("this project has no feedback %q; check the id, or leave it out", id))
 		}

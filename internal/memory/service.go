@@ -28,6 +28,8 @@ type Options struct {
 	StoreDir string
 	// Hook keeps every job short, and leaves long ones to a command.
 	Hook bool
+	// Session is the agent's session, whose own lessons hold too.
+	Session string
 	// Now defaults to the system clock.
 	Now func() time.Time
 	// Progress hears of long work.

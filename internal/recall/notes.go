@@ -57,7 +57,7 @@ func Notes(lessons []lesson.Lesson, budget Budget) (text string, included []less
 
 // Request frames a line of our own for the agent, if the budget holds it.
 func Request(line string, budget *Budget) string {
-	if framed := "\n<" + lesson.FrameTag + ">" + line + closing; line != "" && budget.spend(framed) {
+	if framed := "<" + lesson.FrameTag + ">" + line + closing + "\n"; line != "" && budget.spend(framed) {
 		return framed
 	}
 	return ""

@@ -23,7 +23,6 @@ type Session struct {
 
 	held   map[string]bool
 	offset int64
-	asked  int
 	topic  []string
 	tasks  map[string]*tasks
 	guards guardState
@@ -52,7 +51,6 @@ const (
 	topicSet    = "topic"
 	delegated   = "delegated"
 	started     = "started"
-	asked       = "asked"
 )
 
 func folder() (string, error) {
@@ -108,8 +106,6 @@ func (s *Session) apply(c change) {
 		}
 	case contextLost:
 		clear(s.held)
-	case asked:
-		s.asked++
 	case readTo:
 		s.offset = c.Offset
 	case topicSet:
@@ -152,12 +148,6 @@ func (s *Session) LoseContext() {
 		s.record(change{Kind: contextLost})
 	}
 }
-
-// Ask notes that the agent was asked to word a lesson.
-func (s *Session) Ask() { s.record(change{Kind: asked}) }
-
-// Asked counts the calls of Ask.
-func (s *Session) Asked() int { return s.asked }
 
 // TranscriptOffset is how much of the transcript has been read.
 func (s *Session) TranscriptOffset() int64 { return s.offset }

@@ -69,7 +69,7 @@ func (w *walker) run(argv []string, f frame) []int {
 		return nil
 	}
 	proven := []int{len(w.out.Runs)}
-	w.out.Runs = append(w.out.Runs, Run{Invocation: inv, Via: f.via, After: f.after, Cleared: f.env.cleared, Assigned: f.env.assigned})
+	w.out.Runs = append(w.out.Runs, Run{Invocation: inv, Via: f.via, After: f.after, Dir: f.env.dir, Cleared: f.env.cleared, Assigned: f.env.assigned})
 	f.env.builtin(&inv)
 	if !inv.DryRun() {
 		w.touch(&inv, f)

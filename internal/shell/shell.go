@@ -41,6 +41,8 @@ type Run struct {
 	Via []string
 	// After indexes the Runs that have succeeded whenever this one starts.
 	After []int
+	// Dir is the folder that it starts in; empty if only a run would tell.
+	Dir string
 	// Cleared names the variables unset or emptied for it; "*" is all of them.
 	Cleared []string
 	// Assigned names the variables that the script has set by then.

@@ -15,7 +15,7 @@ func (tx *Tx) saveTriggers(before, after Row) error {
 		}
 	}
 	for _, name := range triggersOf(after.Lesson) {
-		body, err := json.Marshal(guarded{after.ID, after.Text, after.Guard})
+		body, err := json.Marshal(guarded{after.ID, after.Text, after.Guard, after.Session})
 		if err == nil {
 			err = tx.index.exec("INSERT OR IGNORE INTO triggers VALUES (?, ?, ?)", name, after.Row, string(body))
 		}
@@ -29,36 +29,37 @@ func (tx *Tx) saveTriggers(before, after Row) error {
 type guarded struct {
 	ID, Text string
 	Guard    *lesson.Guard
+	Session  string `json:",omitempty"`
 }
 
 // overriding starts the pseudo-trigger by which an overridden lesson is looked up.
 const overriding = "!"
 
 func triggersOf(l lesson.Lesson) (names []string) {
-	if l.Status != lesson.Active {
+	if !l.InForce() {
 		return nil
 	}
 	if l.Guard != nil {
 		names = l.Guard.Triggers()
 	}
 	for _, id := range l.Overrides {
-		names = append(names, overriding+id)
+		names = append(names, overriding+id+l.Session)
 	}
 	return names
 }
 
-// Overrides reports whether an active lesson overrides one of another store.
-func (s *Store) Overrides(id string) (bool, error) {
-	return s.index.one("SELECT 1 FROM triggers WHERE name = ? LIMIT 1", []any{overriding + id}, new(int))
+// Overrides reports whether a lesson sets this one aside, for good or in a session.
+func (s *Store) Overrides(id, session string) (bool, error) {
+	return s.index.one("SELECT 1 FROM triggers WHERE name IN (?1, ?1 || ?2) LIMIT 1", []any{overriding + id, session}, new(int))
 }
 
-// Guarded returns the active lessons that have a guard, in any state.
+// Guarded returns the lessons in force that have a guard, in any state.
 func (s *Store) Guarded() ([]lesson.Lesson, error) {
 	return s.lessons("row IN (SELECT lesson FROM triggers WHERE substr(name, 1, 1) != ?) ORDER BY row", overriding)
 }
 
 // Triggered returns those of the Guarded lessons that have one of the triggers,
-// with only their id, text, status and guard.
+// with only their id, text, session and guard.
 func (s *Store) Triggered(triggers ...string) (found []lesson.Lesson, err error) {
 	var row uint32
 	var body []byte
@@ -71,7 +72,7 @@ func (s *Store) Triggered(triggers ...string) (found []lesson.Lesson, err error)
 			}
 			if !seen[row] && g.Guard != nil {
 				seen[row] = true
-				found = append(found, lesson.Lesson{ID: g.ID, Draft: lesson.Draft{Text: g.Text}, Status: lesson.Active, Guard: g.Guard})
+				found = append(found, lesson.Lesson{ID: g.ID, Draft: lesson.Draft{Text: g.Text}, Status: lesson.Active, Guard: g.Guard, Session: g.Session})
 			}
 			return nil
 		})

@@ -128,7 +128,7 @@ func (s *Store) MostSalient(scene string, limit int) ([]lesson.Lesson, error) {
 
 // Faded returns up to limit active lessons that are due for the archive.
 func (s *Store) Faded(limit int, now time.Time) ([]lesson.Lesson, error) {
-	return s.lessons("status = 'active' AND fades = 1 AND rank < ? LIMIT ?", lesson.FadingRank(lesson.ArchiveBelow, now), limit)
+	return s.lessons("status IN ('active', 'session') AND fades = 1 AND rank < ? LIMIT ?", lesson.FadingRank(lesson.ArchiveBelow, now), limit)
 }
 
 // Unreviewed returns the lessons that await the user's review.
@@ -139,6 +139,14 @@ func (s *Store) Unreviewed() ([]lesson.Lesson, error) {
 // Predecessors returns the lessons that this one has superseded or absorbed.
 func (s *Store) Predecessors(id string) ([]lesson.Lesson, error) {
 	return s.lessons("status IN ('superseded', 'merged') AND body ->> 'successor' = ? ORDER BY row", id)
+}
+
+// Citing returns the lessons that were made from a piece of feedback, whatever their status.
+func (s *Store) Citing(feedbackID string) ([]lesson.Lesson, error) {
+	if used, err := s.Used(feedbackID); err != nil || !used {
+		return nil, err
+	}
+	return s.lessons("instr(body, ?1) AND ?1 IN (SELECT value FROM json_each(body, '$.feedback')) ORDER BY row", feedbackID)
 }
 
 // HasChanged reports whether any lesson has changed since MarkUnchanged.

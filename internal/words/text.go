@@ -40,3 +40,16 @@ func Clip(text string, limit int) string {
 	}
 	return text[:end] + "…"
 }
+
+// Tail keeps the last limit characters of text, and marks the cut.
+func Tail(text string, limit int) string {
+	start := len(text)
+	for n := 0; n < limit && start > 0; n++ {
+		_, size := utf8.DecodeLastRuneInString(text[:start])
+		start -= size
+	}
+	if start == 0 {
+		return text
+	}
+	return "…" + text[start:]
+}

@@ -1,0 +1,89 @@
+// Package typed keeps what the user has typed in their current sessions, as
+// the hooks heard it. An agent's quotes are checked against this, and not
+// against a transcript, which the agent could have written.
+package typed
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"rlhf/internal/jsonl"
+	"rlhf/internal/lesson"
+	"rlhf/internal/project"
+)
+
+// keepFor is how long after its last message a session counts as current.
+const keepFor = 24 * time.Hour
+
+func folder(p project.Project) (string, error) {
+	dir, err := p.PrivateDir()
+	return filepath.Join(dir, "typed"), err
+}
+
+func file(p project.Project, session string) (string, error) {
+	dir, err := folder(p)
+	return filepath.Join(dir, lesson.SessionHash(session)+".jsonl"), err
+}
+
+// Note adds a message, which must be redacted, to its session.
+func Note(p project.Project, message lesson.Feedback) error {
+	path, err := file(p, message.Session)
+	if err != nil {
+		return err
+	}
+	line, err := jsonl.Encode(message)
+	return errors.Join(err, jsonl.Note(path, line))
+}
+
+// End erases a session's messages, and those that any project's sessions left
+// behind by ending without a word.
+func End(p project.Project, session string, now time.Time) {
+	path, err := file(p, session)
+	if err != nil {
+		return
+	}
+	_ = os.Remove(path) // most sessions that end have one; a leftover expires
+	projects := filepath.Dir(filepath.Dir(filepath.Dir(path)))
+	entries, _ := os.ReadDir(projects)
+	for _, entry := range entries {
+		current(filepath.Join(projects, entry.Name(), "typed"), now)
+	}
+}
+
+// current lists the files of current sessions, and removes the others.
+func current(dir string, now time.Time) (paths []string) {
+	entries, _ := os.ReadDir(dir) // a missing folder has no sessions
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) <= keepFor {
+			paths = append(paths, path)
+		} else {
+			_ = os.Remove(path) // the next look tries again
+		}
+	}
+	return paths
+}
+
+// Current returns the messages of the project's current sessions, oldest first.
+func Current(p project.Project, now time.Time) (messages []lesson.Feedback) {
+	dir, err := folder(p)
+	if err != nil {
+		return nil
+	}
+	for _, path := range current(dir, now) {
+		lines, _ := os.ReadFile(path) // the session may have just ended
+		for line := range bytes.Lines(lines) {
+			var message lesson.Feedback
+			if json.Unmarshal(line, &message) == nil {
+				messages = append(messages, message)
+			}
+		}
+	}
+	slices.SortStableFunc(messages, func(a, b lesson.Feedback) int { return a.At.Compare(b.At) })
+	return messages
+}

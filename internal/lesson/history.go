@@ -1,0 +1,22 @@
+package lesson
+
+import (
+	"slices"
+	"time"
+)
+
+// WasKept reports whether the user has looked at a lesson and chosen to keep it.
+func WasKept(history []Event) bool {
+	return slices.ContainsFunc(history, func(ev Event) bool { return ev.Op == OpReviewed })
+}
+
+// LastDecided returns when the user last did one of these things to a lesson
+// by a command. What follows from their words cites those, and does not count.
+func LastDecided(history []Event, ops ...Op) (at time.Time) {
+	for _, ev := range history {
+		if slices.Contains(ops, ev.Op) && len(ev.Feedback) == 0 {
+			at = later(at, ev.At)
+		}
+	}
+	return at
+}
