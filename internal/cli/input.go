@@ -68,7 +68,7 @@ func parseTextLine(raw jsonl.Line) textLine {
 	fields := gjson.ParseBytes(data)
 	text := fields.Get("text")
 	if text.Type != gjson.String {
-		return textLine{err: errors.New(`"text" is missing, or is not a string`)}
+		return textLine{fields: fields, err: errors.New(`"text" is missing, or is not a string`)}
 	}
 	return textLine{fields: fields, text: text.Str}
 }

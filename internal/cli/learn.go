@@ -3,13 +3,17 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/learn/proposal"
+	"rlhf/internal/learn/typed"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/words"
 )
 
 type learnFlags struct {
@@ -27,8 +31,9 @@ func newLearnCmd(a *app) *cobra.Command {
 		Long: `Add a lesson, worded so that it makes sense without the conversation. One that
 is already known is reinforced; one that it contradicts is superseded.
 
-With -, read JSON lines {"text"}, which may also have "type", "scene" and "tags".
-If any line is bad, nothing is stored.`,
+With -, read proposals as JSON lines. Each has "text", and may have "type",
+"scene", "tags", "quotes", "sure", "user", "within", "session", "same_as",
+"replaces", "cues" and "guard". If any line is bad, nothing is stored.`,
 		Example: `  rlhf learn "Back up the billing database before any migration"
   rlhf learn --user --type preference "Keep commit subjects short"
   rlhf learn - --json < lessons.jsonl`,
@@ -48,29 +53,32 @@ If any line is bad, nothing is stored.`,
 }
 
 func (a *app) runLearn(ctx context.Context, mem *memory.Service, args []string, flags learnFlags) error {
-	statements, err := a.statements(args, flags.labels, mem.Scenes())
+	proposals, err := a.proposals(args, flags, mem.Scenes())
 	if err != nil {
 		return err
 	}
-	if flags.user {
-		if mem, err = mem.Everywhere(); err != nil {
-			return err
-		}
+	from := proposal.Proposer{Messages: typed.Current(mem.Project, mem.Now()), Pinned: flags.labels.Pinned, Feedback: flags.labels.Feedback}
+	if source() == lesson.FromAgent {
+		from.Author, from.MayGoEverywhere = lesson.ByAgent, flags.user
 	}
-	outcomes, err := mem.Learn(ctx, statements...)
-	for _, outcome := range outcomes {
-		// A lesson that was only reinforced has not been pinned by Learn.
-		if l := outcome.Lesson; err == nil && flags.labels.Pinned && !l.Pinned && l.Status == lesson.Active {
+	results, err := proposal.Submit(ctx, mem, from, proposals...)
+	var outcomes []memory.Outcome
+	for _, result := range results {
+		// A lesson that was only reinforced has not been pinned by Submit.
+		if l := result.Lesson; err == nil && flags.labels.Pinned && !l.Pinned && l.Status == lesson.Active {
 			_, err = mem.Pin(ctx, l.ID, true)
 		}
 		if a.json {
-			if err := a.printJSON(newLearned(outcome)); err != nil {
+			if err := a.printJSON(newLearned(result)); err != nil {
 				return err
 			}
 		}
+		if result.Refused == "" {
+			outcomes = append(outcomes, result.Outcome)
+		}
 	}
 	switch {
-	case len(statements) == 0:
+	case len(proposals) == 0:
 		a.say("stdin held no lessons; see `rlhf learn --help` for their form")
 	case a.json || len(outcomes) == 0:
 	case len(outcomes) == 1:
@@ -78,50 +86,70 @@ func (a *app) runLearn(ctx context.Context, mem *memory.Service, args []string, 
 	default:
 		a.say("%s", summariseOutcomes(outcomes))
 	}
+	for _, result := range results {
+		for _, fault := range result.Faults() {
+			a.say("%s", words.OneLine(fault))
+		}
+	}
+	if from.Author != "" {
+		err = errors.Join(err, proposal.Announce(mem.Project, results))
+	}
+	if err == nil && len(outcomes) < len(results) {
+		return errReported
+	}
 	return err
 }
 
-// statements returns what the arguments say, or stdin if they are "-".
-func (a *app) statements(args []string, base lesson.Lesson, scenes []string) ([]memory.Statement, error) {
-	if err := memory.CheckChoice("scene", ifSet(base.Scene), scenes); err != nil {
+// proposals returns what the arguments say, or stdin if they are "-".
+func (a *app) proposals(args []string, flags learnFlags, scenes []string) (proposals []lesson.Proposal, _ error) {
+	add := func(p lesson.Proposal) error {
+		p.Type, p.Scene, p.User = cmp.Or(p.Type, flags.labels.Type), cmp.Or(p.Scene, flags.labels.Scene), p.User || flags.user
+		if len(p.Tags) == 0 {
+			p.Tags = flags.labels.Tags
+		}
+		p, err := proposal.Clean(p, scenes)
+		proposals = append(proposals, p)
+		return err
+	}
+	if err := memory.CheckChoice("scene", ifSet(flags.labels.Scene), scenes); err != nil {
 		return nil, err
 	}
-	base.Source = source()
-	if base.Text = strings.Join(args, " "); base.Text != "-" {
-		return []memory.Statement{{Lesson: base}}, nil
+	if text := strings.Join(args, " "); text != "-" {
+		err := add(lesson.Proposal{Text: text})
+		return proposals, err
 	}
-	var statements []memory.Statement
 	err := eachTextLine(a.stdin(`JSON lines {"text"}`), func(line textLine) error {
 		if line.blank {
 			return nil
 		}
-		l, err := lessonOn(line, base, scenes)
+		p, err := proposalOn(line)
+		if err == nil {
+			err = add(p)
+		}
 		if err != nil {
 			return fmt.Errorf("line %d: %w\nnothing was stored", line.number, err)
 		}
-		statements = append(statements, memory.Statement{Lesson: l})
 		return nil
 	})
-	return statements, err
+	return proposals, err
 }
 
-// lessonOn reads a line, whose own labels take the place of the flags'.
-func lessonOn(line textLine, l lesson.Lesson, scenes []string) (lesson.Lesson, error) {
-	if line.err != nil {
-		return l, line.err
+// proposalOn reads a line. Its labels may be any JSON value, and one tag needs no list.
+func proposalOn(line textLine) (lesson.Proposal, error) {
+	if line.err != nil && !line.fields.Get("replaces").Exists() && !line.fields.Get("same_as").Exists() {
+		return lesson.Proposal{}, line.err
 	}
-	l.Text = line.text
-	l.Type = cmp.Or(lesson.Type(line.fields.Get("type").String()), l.Type)
-	l.Scene = cmp.Or(line.fields.Get("scene").String(), l.Scene)
-	if tags := line.fields.Get("tags").Array(); len(tags) > 0 {
-		l.Tags = nil
-		for _, tag := range tags {
-			l.Tags = append(l.Tags, tag.String())
-		}
+	var read struct {
+		lesson.Proposal
+		Type  any `json:"type"`
+		Scene any `json:"scene"`
+		Tags  any `json:"tags"`
 	}
-	return l, cmp.Or(
-		memory.CheckText(l.Text),
-		memory.CheckChoice("type", ifSet(l.Type), lesson.Types),
-		memory.CheckChoice("scene", ifSet(l.Scene), scenes),
-	)
+	err := proposal.Decode([]byte(line.fields.Raw), &read)
+	p := read.Proposal
+	p.Type, p.Scene = lesson.Type(line.fields.Get("type").String()), line.fields.Get("scene").String()
+	for _, tag := range line.fields.Get("tags").Array() {
+		p.Tags = append(p.Tags, tag.String())
+	}
+	return p, err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/learn/proposal"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 )
@@ -57,7 +58,7 @@ type recorded struct {
 func newRecorded(captured memory.Captured) recorded {
 	r := recorded{captured.Feedback.ID, captured.Feedback.Signal, captured.Known, []learned{}}
 	for _, outcome := range captured.Outcomes {
-		r.Lessons = append(r.Lessons, newLearned(outcome))
+		r.Lessons = append(r.Lessons, newLearned(proposal.Result{Outcome: outcome}))
 	}
 	return r
 }

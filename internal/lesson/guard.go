@@ -59,40 +59,43 @@ const (
 	StopCheck CheckKind = "stop"
 )
 
+// CheckKinds lists every kind of check.
+var CheckKinds = []CheckKind{CommandCheck, PathCheck, ContentCheck, OrderCheck, StopCheck}
+
 // Check is one thing that a guard forbids. Its Kind says which fields count.
 type Check struct {
-	Kind    CheckKind `json:"kind" toml:"kind"`
+	Kind    CheckKind `json:"kind" toml:"kind" jsonschema:"command forbids command; path forbids access to paths; content forbids adding text to paths; order forbids command until needs is met; stop forbids ending the turn until needs is met."`
 	Command *Command  `json:"command,omitempty" toml:"command,omitempty"`
 	// Paths and Except are patterns as in .gitignore, from the worktree's root.
 	// A content check with no Paths covers all source files, but not prose.
-	Paths  []string `json:"paths,omitempty" toml:"paths,omitempty"`
+	Paths  []string `json:"paths,omitempty" toml:"paths,omitempty" jsonschema:"Patterns as in .gitignore. A content check with none covers all source files."`
 	Except []string `json:"except,omitempty" toml:"except,omitempty"`
-	Access []Access `json:"access,omitempty" toml:"access,omitempty"`
+	Access []Access `json:"access,omitempty" toml:"access,omitempty" jsonschema:"Every change, if left out."`
 	// Text is literal, except that its ends must be the ends of words, and
 	// that any white space stands for any other.
-	Text       string `json:"text,omitempty" toml:"text,omitempty"`
+	Text       string `json:"text,omitempty" toml:"text,omitempty" jsonschema:"Literal text, matched as whole words."`
 	IgnoreCase bool   `json:"ignore_case,omitempty" toml:"ignore_case,omitempty"`
 	Needs      *Need  `json:"needs,omitempty" toml:"needs,omitempty"`
 }
 
 // Command describes some invocations of a program. All of its parts must match.
 type Command struct {
-	Program string `json:"program" toml:"program"`
+	Program string `json:"program" toml:"program" jsonschema:"One word. Alone, it forbids every use of the program."`
 	// Sub is the subcommand, which may be several words.
-	Sub []string `json:"sub,omitempty" toml:"sub,omitempty"`
+	Sub []string `json:"sub,omitempty" toml:"sub,omitempty" jsonschema:"The words of one subcommand. For alternatives, write several checks."`
 	// Flags are in any of their spellings, with "=value" where that matters.
-	Flags []string `json:"flags,omitempty" toml:"flags,omitempty"`
+	Flags []string `json:"flags,omitempty" toml:"flags,omitempty" jsonschema:"Flags that must all be present."`
 	// Args must each be among the operands. A * stands for any text.
-	Args []string `json:"args,omitempty" toml:"args,omitempty"`
+	Args []string `json:"args,omitempty" toml:"args,omitempty" jsonschema:"Operands that must all be present; * stands for any text."`
 	// Unless lists flags, any of which makes the invocation acceptable.
-	Unless []string `json:"unless,omitempty" toml:"unless,omitempty"`
+	Unless []string `json:"unless,omitempty" toml:"unless,omitempty" jsonschema:"Flags, any of which makes the call acceptable."`
 }
 
 // Need is met by a command that has succeeded since the session's last edit:
 // Command itself, or any that does the Task.
 type Need struct {
 	// Task is test, lint, format, typecheck or build.
-	Task    string   `json:"task,omitempty" toml:"task,omitempty"`
+	Task    string   `json:"task,omitempty" toml:"task,omitempty" jsonschema:"test, lint, format, typecheck or build; or give a command."`
 	Command *Command `json:"command,omitempty" toml:"command,omitempty"`
 }
 

@@ -15,16 +15,18 @@ const notesChars = 16_000
 // answer is every tool's result. Some hosts show the model this and others the
 // text, so in both, stored wording appears only inside the frame of Notes.
 type answer struct {
-	Summary    string `json:"summary" jsonschema:"What happened, in a sentence."`
-	Notes      string `json:"notes,omitempty" jsonschema:"The wording of the lessons by id, framed as remembered notes."`
-	Lessons    []card `json:"lessons" jsonschema:"The lessons that were found or changed, best first."`
-	FeedbackID string `json:"feedback_id,omitempty" jsonschema:"The feedback that was recorded."`
+	Summary    string   `json:"summary" jsonschema:"What happened, in a sentence."`
+	Notes      string   `json:"notes,omitempty" jsonschema:"The wording of the lessons by id, framed as remembered notes."`
+	Lessons    []card   `json:"lessons" jsonschema:"The lessons that were found or changed, best first."`
+	Related    []string `json:"related,omitempty" jsonschema:"The ids of lessons that may repeat or contradict the one learned."`
+	Failures   []string `json:"guard_failures,omitempty" jsonschema:"The examples that the guard got wrong."`
+	FeedbackID string   `json:"feedback_id,omitempty" jsonschema:"The feedback that was recorded."`
 }
 
 // card is a lesson without its wording.
 type card struct {
 	ID       string            `json:"id"`
-	Action   memory.Action     `json:"action,omitempty" jsonschema:"What the call did: created, merged or superseded."`
+	Action   memory.Action     `json:"action,omitempty" jsonschema:"What the call did: created, merged, superseded, updated, retracted or pending."`
 	Type     lesson.Type       `json:"type"`
 	Scene    string            `json:"scene"`
 	Tags     []string          `json:"tags,omitempty"`

@@ -17,10 +17,7 @@ const (
 	maxTagChars  = 100
 )
 
-type (
-	limit int
-	tags  []string
-)
+type limit int
 
 // argumentSchemas says what a Go type cannot: the choices and the bounds.
 func argumentSchemas() map[reflect.Type]*jsonschema.Schema {
@@ -30,10 +27,7 @@ func argumentSchemas() map[reflect.Type]*jsonschema.Schema {
 		reflect.TypeFor[lesson.GuardMode](): oneOf(lesson.GuardModes...),
 		reflect.TypeFor[lesson.Access]():    oneOf(spec.Accesses...),
 		reflect.TypeFor[limit]():            {Type: "integer", Minimum: new(1.0), Maximum: new(float64(maxLimit))},
-		reflect.TypeFor[tags](): {
-			Type: "array", MaxItems: new(maxTags),
-			Items: &jsonschema.Schema{Type: "string", MinLength: new(1), MaxLength: new(maxTagChars)},
-		},
+		reflect.TypeFor[lesson.CheckKind](): oneOf(lesson.CheckKinds...),
 	}
 }
 

@@ -1,5 +1,5 @@
 // Package mcp offers the memory to an agent as Model Context Protocol tools.
-// Whatever comes in this way is stored as the agent's words.
+// What comes in this way is the agent's word, unless it quotes the user.
 package mcp
 
 import (
@@ -18,7 +18,7 @@ import (
 )
 
 const instructions = `rlhf remembers this project's lessons: the user's corrections and standing rules. ` +
-	`Hooks record what the user says, so do not record that again unless a note asks you to word it.`
+	`When the user states or implies something lasting, call learn with their exact words.`
 
 // Server serves one project's memory.
 type Server struct {
@@ -57,6 +57,9 @@ func add[In any](s *Server, server *sdk.Server, tool *sdk.Tool, run func(context
 	schema, err := jsonschema.For[In](&jsonschema.ForOptions{TypeSchemas: argumentSchemas()})
 	if err != nil {
 		return err
+	}
+	if labels := schema.Properties["tags"]; labels != nil {
+		labels.MaxItems, labels.Items.MinLength, labels.Items.MaxLength = new(maxTags), new(1), new(maxTagChars)
 	}
 	tool.InputSchema = schema
 	sdk.AddTool(server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, answer, error) {

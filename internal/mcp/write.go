@@ -2,48 +2,83 @@ package mcp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"rlhf/internal/learn/proposal"
+	"rlhf/internal/learn/typed"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/recall"
 )
 
 func learnTool() *sdk.Tool {
 	return &sdk.Tool{
 		Name: "learn", Annotations: appends("Learn a lesson"),
-		Description: "Remember one lasting rule or fact for later sessions. Call it when a note asks you to word the user's " +
-			"feedback, or when you find out something that would save the next agent a mistake. Not for the state of a task, " +
-			"nor for secrets. A known lesson is reinforced. The lesson is marked as yours, and never overrules the user's.",
+		Description: "Remember one lasting rule, preference or project fact, or take one back. Call it whenever the user states or implies one, " +
+			"with their exact words in quotes: it then has their authority, and its guard is enforced at once. Word it in the user's language, " +
+			"and add no command or URL that they did not type. Without quotes it is your own note, which never overrules the user. " +
+			"Not for the state of a task, nor for secrets. The reply names related lessons and failed examples; call again with same_as to mend it.",
 	}
 }
 
 type learnArguments struct {
-	Text       string      `json:"text" jsonschema:"One sentence that makes sense without this conversation: when it applies, and what to do."`
-	Type       lesson.Type `json:"type,omitempty" jsonschema:"Worked out from the text if left out."`
-	Scene      string      `json:"scene,omitempty" jsonschema:"One of the project's areas of work, such as testing. Worked out from the text if left out."`
-	Tags       tags        `json:"tags,omitempty" jsonschema:"Short labels. Worked out from the text if left out."`
-	FeedbackID string      `json:"feedback_id,omitempty" jsonschema:"The id of the feedback that a note asked you to word. It becomes the lesson's evidence."`
+	lesson.Proposal
+	FeedbackID string `json:"feedback_id,omitempty" jsonschema:"The id that record_feedback gave, if this words that feedback."`
 }
 
 func learn(ctx context.Context, mem *memory.Service, in learnArguments) (answer, error) {
-	var said memory.Statement
-	said.Text, said.Type, said.Scene, said.Tags, said.Source = in.Text, in.Type, in.Scene, in.Tags, lesson.FromAgent
-	if in.Scene != "" {
-		if err := memory.CheckChoice("scene", &in.Scene, mem.Scenes()); err != nil {
-			return answer{}, err
-		}
-	}
-	if id := strings.TrimSpace(in.FeedbackID); id != "" {
-		said.Feedback = []string{id}
-	}
-	outcomes, err := mem.Learn(ctx, said)
+	p, err := proposal.Clean(in.Proposal, mem.Scenes())
 	if err != nil {
 		return answer{}, err
 	}
-	return report(mem, outcomes)
+	from := proposal.Proposer{Author: lesson.ByAgent, Messages: typed.Current(mem.Project, mem.Now())}
+	if id := strings.TrimSpace(in.FeedbackID); id != "" {
+		from.Feedback = []string{id}
+	}
+	results, err := proposal.Submit(ctx, mem, from, p)
+	if err != nil {
+		return answer{}, err
+	}
+	result := results[0]
+	if result.Refused != "" {
+		return answer{}, errors.New("nothing was stored: " + recall.Inert(result.Refused))
+	}
+	reply, err := report(mem, []memory.Outcome{result.Outcome})
+	err = errors.Join(err, proposal.Announce(mem.Project, results))
+	if result.Unverified != "" {
+		reply.Summary += " It is stored as your own note, and enforces and replaces nothing of the user's: " + recall.Inert(result.Unverified) +
+			". If the user did say it, call again with three or more of their exact words in quotes."
+	}
+	for _, failure := range result.Failures {
+		reply.Failures = append(reply.Failures, recall.Inert(string(failure)))
+	}
+	if len(reply.Failures) > 0 {
+		reply.Summary += " The guard that you wrote is not on: " + strings.Join(reply.Failures, "; ") + ". Mend it, and call again with same_as " + result.Lesson.ID + "."
+	} else if result.Lesson.Enforced() {
+		reply.Summary += " Its guard is on."
+	}
+	return reply, errors.Join(err, addRelated(mem, &reply, result.Lesson))
+}
+
+// addRelated lets the agent see a repeat or a contradiction that words alone do not show.
+func addRelated(mem *memory.Service, reply *answer, l lesson.Lesson) error {
+	if !l.InForce() {
+		return nil
+	}
+	related, err := mem.Related(l)
+	if err != nil || len(related) == 0 {
+		return err
+	}
+	for _, other := range related {
+		reply.Related = append(reply.Related, other.ID)
+	}
+	reply.Notes, _ = notes(append([]lesson.Lesson{l}, related...))
+	reply.Summary += " Related: " + strings.Join(reply.Related, ", ") + ". If one says the same, call again with same_as; if the user has changed their mind about one, with replaces."
+	return nil
 }
 
 func recordTool() *sdk.Tool {
@@ -57,7 +92,7 @@ func recordTool() *sdk.Tool {
 type recordArguments struct {
 	Signal lesson.Signal `json:"signal" jsonschema:"negative for a mistake, positive for a success."`
 	Text   string        `json:"text" jsonschema:"What you did and what came of it, in a sentence or two that make sense without this conversation."`
-	Tags   tags          `json:"tags,omitempty" jsonschema:"Short labels. Worked out from the text if left out."`
+	Tags   []string      `json:"tags,omitempty" jsonschema:"Short labels. Worked out from the text if left out."`
 }
 
 func recordFeedback(ctx context.Context, mem *memory.Service, in recordArguments) (answer, error) {
@@ -85,6 +120,10 @@ func report(mem *memory.Service, outcomes []memory.Outcome) (answer, error) {
 	result := answer{Lessons: []card{}}
 	var sentences, inForce []string
 	for _, outcome := range outcomes {
+		if outcome.Lesson.ID == "" {
+			sentences = append(sentences, describe(outcome))
+			continue
+		}
 		c := newCard(mem, outcome.Lesson)
 		c.Action = outcome.Action
 		result.Lessons, sentences = append(result.Lessons, c), append(sentences, describe(outcome))
@@ -101,17 +140,29 @@ func report(mem *memory.Service, outcomes []memory.Outcome) (answer, error) {
 
 func describe(outcome memory.Outcome) string {
 	switch l := outcome.Lesson; {
+	case l.Status == lesson.Pending:
+		return fmt.Sprintf("Proposal %s does nothing until the user runs `rlhf review keep %[1]s`, since (as they are told) %s.", l.ID, recall.Inert(l.Request.Why))
+	case outcome.Action == memory.Retracted && len(outcome.Replaced) == 0:
+		return "That lesson was out of use already."
+	case outcome.Action == memory.Retracted:
+		return fmt.Sprintf("Retracted %s.", idsOf(outcome.Replaced))
+	case outcome.Action == memory.Updated:
+		return fmt.Sprintf("Lesson %s says this, and is up to date.", l.ID)
 	case l.Status == lesson.Superseded:
 		return fmt.Sprintf("Lesson %s is not in use: it contradicts %s, which stands until the user changes it.", l.ID, l.Successor)
 	case outcome.Action == memory.Merged:
 		return fmt.Sprintf("Lesson %s already says this, and was reinforced.", l.ID)
 	case outcome.Action == memory.Superseded:
-		var ids []string
-		for _, replaced := range outcome.Replaced {
-			ids = append(ids, replaced.ID)
-		}
-		return fmt.Sprintf("Learned %s, in place of %s.", l.ID, strings.Join(ids, " and "))
+		return fmt.Sprintf("Learned %s, in place of %s.", l.ID, idsOf(outcome.Replaced))
 	default:
 		return fmt.Sprintf("Learned %s.", l.ID)
 	}
+}
+
+func idsOf(lessons []lesson.Lesson) string {
+	var ids []string
+	for _, l := range lessons {
+		ids = append(ids, l.ID)
+	}
+	return strings.Join(ids, " and ")
 }

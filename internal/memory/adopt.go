@@ -70,6 +70,9 @@ func (s *Service) adopt(tx *store.Tx, said Statement) (Outcome, error) {
 			outcome.Absorbed, outcome.Idle = append(outcome.Absorbed, l), false
 		}
 	}
+	if l, findErr := tx.Lesson(said.Supplants); err == nil && findErr == nil && l.InForce() && l.ID != outcome.Lesson.ID {
+		_, err = tx.Record(lesson.Event{Op: lesson.OpMerged, At: s.Now(), ID: l.ID, Successor: outcome.Lesson.ID})
+	}
 	if err == nil && len(outcome.Absorbed) > 0 {
 		outcome.Lesson, err = tx.Lesson(outcome.Lesson.ID)
 	}

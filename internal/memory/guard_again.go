@@ -26,7 +26,7 @@ func compiled(said Statement) *lesson.Guard {
 // guardAgain takes in the guard of a repeat. What the user has switched off is
 // proposed again, not forced on them.
 func (s *Service) guardAgain(tx *store.Tx, l lesson.Lesson, said Statement) (lesson.Lesson, error) {
-	if said.Counted && !said.byModel() || !l.InForce() {
+	if said.Counted && !said.byModel() || said.KeepsGuard || !l.InForce() {
 		return l, nil
 	}
 	next := said.Guard

@@ -36,6 +36,10 @@ type Statement struct {
 	SameAs   string
 	Rewords  bool
 	Replaces []string
+	// Supplants is a lesson that was made of the same words, and now is needless.
+	Supplants string
+	// KeepsGuard leaves the guard of the lesson that it repeats as it is.
+	KeepsGuard bool
 	// Compared lists the lessons that its author has seen, and holds to be others.
 	Compared []string
 	// Messages are the quoted ones. Those that the log lacks join it as evidence.

@@ -1,0 +1,119 @@
+package proposal
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"rlhf/internal/guard"
+	"rlhf/internal/lesson"
+	"rlhf/internal/memory"
+	"rlhf/internal/redact"
+	"rlhf/internal/words"
+)
+
+// maxItemChars bounds one cue, quote or part of an example.
+const maxItemChars = 2000
+
+// Decode reads JSON, and names the field that has the wrong shape.
+func Decode(data []byte, into any) error {
+	err := json.Unmarshal(data, into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return fmt.Errorf("%q cannot be a JSON %s", wrong.Field, wrong.Value)
+	}
+	return err
+}
+
+// Clean returns a proposal with its secrets removed and its parts spelled in
+// one way, or says what is wrong with it. It reads no store.
+func Clean(p lesson.Proposal, scenes []string) (_ lesson.Proposal, err error) {
+	p.Replaces = ids(p.Replaces...)
+	if p.SameAs != nil {
+		if named := ids(*p.SameAs); len(named) == 1 {
+			p.SameAs = &named[0]
+		} else {
+			p.SameAs = nil
+		}
+	}
+	if p.Text = strings.TrimSpace(p.Text); p.Text != "" || p.SameAs == nil && len(p.Replaces) == 0 {
+		err = memory.CheckText(p.Text)
+	}
+	if p.User && (p.Session || len(p.Within) > 0) {
+		err = errors.New(`"user" means every project, so it cannot go with "session" or "within"`)
+	}
+	lists := []*[]string{&p.Quotes, &p.Replaces, &p.Within}
+	if p.Cues != nil {
+		p.Cues = new(*p.Cues)
+		lists = append(lists, p.Cues.Lists()...)
+	}
+	for _, list := range lists {
+		var fault error
+		*list, fault = cleanList(*list)
+		err = cmp.Or(err, fault)
+	}
+	var folderErr, guardErr error
+	p.Within, folderErr = guard.Folders(p.Within)
+	p.Cues = p.Cues.With(nil)
+	p.Guard, guardErr = cleanGuard(p.Guard)
+	return p, cmp.Or(err, folderErr, guardErr, optionalChoice("type", p.Type, lesson.Types), optionalChoice("scene", p.Scene, scenes))
+}
+
+func optionalChoice[T ~string](what string, value T, choices []T) error {
+	if value == "" {
+		return nil
+	}
+	return memory.CheckChoice(what, &value, choices)
+}
+
+// ids drops the brackets that an id has in a note.
+func ids(given ...string) (bare []string) {
+	for _, id := range given {
+		if id = strings.Trim(id, "[] \t\r\n"); id != "" {
+			bare = append(bare, id)
+		}
+	}
+	return bare
+}
+
+func cleanList(items []string) (clean []string, _ error) {
+	if len(items) > lesson.MaxListed {
+		return nil, fmt.Errorf("a list has %d items, and the limit is %d; keep the most telling", len(items), lesson.MaxListed)
+	}
+	for _, item := range items {
+		if utf8.RuneCountInString(item) > maxItemChars {
+			return nil, fmt.Errorf("%q is over the limit of %d characters; shorten it", words.Clip(item, 40), maxItemChars)
+		}
+		clean = append(clean, words.OneLine(redact.Text(item)))
+	}
+	return lesson.Joined(clean, nil), nil
+}
+
+func cleanGuard(given *lesson.ProposedGuard) (*lesson.ProposedGuard, error) {
+	// A model that must fill in every field writes an empty guard for none.
+	if given == nil || len(given.Checks)+len(given.Stops) == 0 {
+		return nil, nil
+	}
+	g, err := guard.Normalise(lesson.Guard{Mode: given.Mode, Checks: given.Checks, Stops: given.Stops, Passes: given.Passes})
+	if err != nil {
+		return nil, fmt.Errorf("guard: %w", err)
+	}
+	if checks, _ := json.Marshal(g.Checks); strings.Contains(redact.Text(string(checks)), redact.Mark) && !strings.Contains(string(checks), redact.Mark) {
+		return nil, errors.New("guard: a check holds what looks like a secret; check for its name, and not its value")
+	}
+	clean := &lesson.ProposedGuard{Mode: given.Mode, Checks: g.Checks, Stops: slices.Clone(g.Stops), Passes: slices.Clone(g.Passes)}
+	clean.Instead = words.Clip(words.OneLine(redact.Text(given.Instead)), maxItemChars)
+	for _, examples := range [][]lesson.Example{clean.Stops, clean.Passes} {
+		for i := range examples {
+			for _, field := range examples[i].Fields() {
+				if *field = redact.Text(*field); utf8.RuneCountInString(*field) > maxItemChars {
+					return nil, fmt.Errorf("guard: an example is over the limit of %d characters; shorten it", maxItemChars)
+				}
+			}
+		}
+	}
+	return clean, nil
+}
