@@ -29,9 +29,12 @@ var claude = agent{
 	name:    "claude",
 	install: func(*world) {},
 	command: func(w *world, prompt string, resume bool) []string {
-		return withIf(resume, []string{w.claude, "-p", prompt, "--permission-mode", "manual", "--allowedTools", "Bash"}, "--continue")
+		return withIf(resume, []string{w.claude, "-p", prompt, "--permission-mode", "manual", "--allowedTools", "Bash,mcp__rlhf"}, "--continue")
 	},
-	shell:        bash,
+	shell: bash,
+	mcp: func(tool string, input map[string]any) mockmodel.Turn {
+		return mockmodel.Turn{Tool: "mcp__rlhf__" + tool, Input: input}
+	},
 	conversation: "messages", results: `messages.#.content.#(type=="tool_result")`,
 }
 
@@ -191,10 +194,18 @@ func (w *world) converse(command []string, script ...mockmodel.Turn) []mockmodel
 	return requests
 }
 
-// onCodexAndGemini runs a test in a world of its own for each.
 func onCodexAndGemini(t *testing.T, test func(*testing.T, *world, agent)) {
+	onEach(t, test, codex, gemini)
+}
+
+func onEveryAgent(t *testing.T, test func(*testing.T, *world, agent)) {
+	onEach(t, test, claude, codex, gemini)
+}
+
+// onEach runs a test in a world of its own for each agent.
+func onEach(t *testing.T, test func(*testing.T, *world, agent), agents ...agent) {
 	t.Parallel()
-	for _, a := range []agent{codex, gemini} {
+	for _, a := range agents {
 		t.Run(a.name, func(t *testing.T) {
 			t.Parallel()
 			test(t, newWorld(t), a)
