@@ -29,7 +29,7 @@ var claude = agent{
 	name:    "claude",
 	install: func(*world) {},
 	command: func(w *world, prompt string, resume bool) []string {
-		return withIf(resume, []string{w.claude, "-p", prompt, "--permission-mode", "manual", "--allowedTools", "Bash,mcp__rlhf"}, "--continue")
+		return withIf(resume, []string{w.claude, "-p", prompt, "--permission-mode", "manual", "--allowedTools", "Bash"}, "--continue")
 	},
 	shell: bash,
 	mcp: func(tool string, input map[string]any) mockmodel.Turn {
@@ -167,7 +167,7 @@ func (w *world) setUp(agents ...agent) {
 	w.t.Helper()
 	for _, a := range agents {
 		a.install(w)
-		w.rlhf("init", "--host", a.name)
+		w.rlhf("init", "--host", a.name, "--allow-tools")
 	}
 }
 

@@ -42,6 +42,10 @@ func TestCorrectionReachesTheNextSession(t *testing.T) {
 func TestNeutralPromptAddsNothing(t *testing.T) {
 	w := newWorld(t)
 	w.rlhf("init")
+	if request := w.newSession("Add error handling to the parser")[0].Text("messages"); strings.Count(request, frame) != 1 || !strings.Contains(request, standingNote) {
+		t.Errorf("want the standing note alone:\n%s", request)
+	}
+	w.env = append(w.env, "RLHF_LIVE=false")
 	wantNoText(t, "the request", w.newSession("Add error handling to the parser")[0].Text("messages"), frame)
 
 	// With a lesson in the store, the session's start is the only injection.
