@@ -50,19 +50,22 @@ func (a *app) listGuards(_ *cobra.Command, _ []string, mem *memory.Service) erro
 		}
 		row(w, "ID", "STATE", "MODE", "GUARD", "LESSON")
 		for _, e := range entries {
-			row(w, e.ID, e.Guard.State, e.Guard.Mode, describeGuard(*e.Guard), words.Clip(annotated(e), 160))
+			row(w, e.ID, e.Guard.State, e.Guard.Mode, guard.Describe(*e.Guard), words.Clip(annotated(e), 160))
 		}
 	})
 }
 
-func describeGuard(g lesson.Guard) string {
-	return words.OneLine(lesson.Lesson{Within: g.Within}.Limited(guard.Describe(g)))
+func failedExamples(mem *memory.Service, g *lesson.Guard) (failed []lesson.Particular) {
+	for _, failure := range mem.FailedExamples(g) {
+		failed = append(failed, lesson.Particular{Label: "cannot go on", Text: string(failure)})
+	}
+	return failed
 }
 
 func newGuardShowCmd(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:               "show ID",
-		Short:             "Show a guard with its folders and examples",
+		Short:             "Show a guard with its folders and examples, and run those",
 		Example:           "  rlhf guard show 3fa9",
 		Args:              oneID(),
 		ValidArgsFunction: a.completeID(true),
@@ -81,6 +84,7 @@ func newGuardShowCmd(a *app) *cobra.Command {
 					row(w, "instead", detail.Guard.Instead)
 				}
 				printParticulars(w, detail.Guard.Particulars())
+				printParticulars(w, failedExamples(mem, detail.Guard))
 			})
 		}),
 	}
@@ -147,7 +151,7 @@ func guardSummary(l lesson.Lesson) string {
 	if l.Guard == nil {
 		return ""
 	}
-	what := describeGuard(*l.Guard)
+	what := words.OneLine(guard.Describe(*l.Guard))
 	switch {
 	case l.Status == lesson.Pending:
 		return what + " (waits for review, with its lesson)"

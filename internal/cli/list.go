@@ -34,7 +34,7 @@ func newListCmd(a *app) *cobra.Command {
 			return a.printEntries(entries, whyNone(mem, "no lesson passes those filters; `rlhf list --all` shows every one"))
 		}),
 	}
-	statuses := []lesson.Status{lesson.Active, lesson.Pending, lesson.ForSession, lesson.Archived, lesson.Superseded, lesson.Merged, lesson.Forgotten}
+	statuses := []lesson.Status{lesson.Active, lesson.Pending, lesson.ForSession, lesson.Archived, lesson.Superseded, lesson.Merged, lesson.Approved, lesson.Forgotten}
 	addChoiceFlag(cmd, &filter.Status, "status", "only this `STATUS`", statuses)
 	addChoiceFlag(cmd, &filter.Type, "type", "only this `TYPE`", lesson.Types)
 	a.addSceneFlag(cmd, &filter.Scene, "only this `SCENE`")

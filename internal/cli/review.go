@@ -216,6 +216,10 @@ func (r *reviewer) decide(ctx context.Context, id string, pending bool) (more bo
 // offerGuard asks about the proposed guard of a lesson that stays in use.
 func (r *reviewer) offerGuard(ctx context.Context, id string) error {
 	detail, err := r.mem.Show(id)
+	if err == nil && detail.Status == lesson.Approved && detail.Successor != "" && detail.Request != nil && !detail.Request.Retracts {
+		id = detail.Successor
+		detail, err = r.mem.Show(id)
+	}
 	if err != nil || detail.Status != lesson.Active || detail.Guard == nil || detail.Guard.State != lesson.GuardProposed {
 		return err
 	}

@@ -136,7 +136,7 @@ func printOffer(w io.Writer, mem *memory.Service, e memory.Entry) {
 		if e.Guard.Instead != "" {
 			fmt.Fprintf(w, "  instead: %s\n", words.OneLine(e.Guard.Instead))
 		}
-		listParticulars(w, e.Guard.Particulars())
+		listParticulars(w, e.Guard.Particulars(), failedExamples(mem, e.Guard))
 	}
 	if e.ID == "settings" && strings.HasSuffix(e.Offer.Channel, ".toml") {
 		text, _ := os.ReadFile(filepath.Join(mem.Project.Root, e.Offer.Channel)) // it was read a moment ago

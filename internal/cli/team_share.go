@@ -67,6 +67,7 @@ your database instead.`,
 				return a.print(optedLesson{shared.ID, to, &shared}, func(io.Writer) {
 					a.say("`rlhf sync` will share %s with the %s", shared.ID, to)
 					a.sayShared(shared)
+					listParticulars(a.Err, failedExamples(mem, shared.Guard))
 				})
 			}
 			shared, path, err := mem.Share(cmd.Context(), args[0])
@@ -76,6 +77,7 @@ your database instead.`,
 			return a.print(sharedFile{shared.ID, path, &shared}, func(io.Writer) {
 				a.say("wrote %s; commit it to share the lesson", path)
 				a.sayShared(shared)
+				listParticulars(a.Err, failedExamples(mem, shared.Guard))
 			})
 		}),
 	})

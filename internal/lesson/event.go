@@ -102,6 +102,10 @@ func (l *Lesson) Apply(ev Event) {
 		if ev.Lesson != nil {
 			*l = *ev.Lesson
 			l.ID = ev.ID
+			// A log may have been edited or imported.
+			if l.Status == Pending && l.Request == nil {
+				l.Request = &Request{Why: "it arrived as pending"}
+			}
 		}
 	case OpReinforced:
 		if ev.Restated != nil {

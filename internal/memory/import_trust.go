@@ -24,4 +24,6 @@ func disown(ev *lesson.Event) (changed bool) {
 }
 
 // provisional reports a lesson that only the user can put to lasting use.
-func provisional(l lesson.Lesson) bool { return l.Request != nil || l.Status == lesson.ForSession }
+func provisional(l lesson.Lesson) bool {
+	return l.Request != nil || l.Status == lesson.ForSession || l.Session != ""
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
 	"rlhf/internal/store"
 	"rlhf/internal/team"
@@ -92,6 +93,10 @@ func (s *Service) receive(tx *store.Tx, channel string, shared team.Shared) erro
 	}
 	l := s.fill(Statement{Lesson: shared.Lesson()})
 	l.Offer, l.Reviewed = offer, true
+	if len(s.FailedExamples(l.Guard)) > 0 && l.Guard.State == lesson.GuardOn {
+		l.Guard = new(*l.Guard)
+		l.Guard.State = lesson.GuardProposed
+	}
 	switch {
 	case s.isOwn(shared), accepted && channel == settingsChannel:
 		l.Status = lesson.Known
@@ -101,6 +106,14 @@ func (s *Service) receive(tx *store.Tx, channel string, shared team.Shared) erro
 	}
 	_, recordErr := tx.Record(lesson.Event{Op: lesson.OpCreated, At: s.Now(), ID: id, Lesson: &l})
 	return errors.Join(err, recordErr)
+}
+
+// FailedExamples says what keeps a guard that has examples from going on here.
+func (s *Service) FailedExamples(g *lesson.Guard) []guard.Failure {
+	if g == nil || len(g.Stops)+len(g.Passes) == 0 {
+		return nil
+	}
+	return guard.Prove(*g, s.Project.Worktree)
 }
 
 // isOwn reports whether an offer is just the user's own lesson coming back.

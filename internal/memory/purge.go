@@ -106,7 +106,8 @@ type erasure struct {
 	examples    []lesson.Example
 }
 
-// gather adds a lesson to an erasure, with all that was ever merged into it.
+// gather adds a lesson to an erasure, with all that was ever merged into it,
+// and the approved proposals that it came of.
 func (s *Service) gather(e *erasure, id string) error {
 	for family := []string{id}; len(family) > 0; family = family[1:] {
 		history, historyErr := s.store.History(family[0])
@@ -116,7 +117,7 @@ func (s *Service) gather(e *erasure, id string) error {
 		}
 		e.add(family[0], history)
 		for _, l := range predecessors {
-			if l.Status == lesson.Merged && l.ID != id {
+			if (l.Status == lesson.Merged || l.Status == lesson.Approved) && l.ID != id {
 				family = append(family, l.ID)
 			}
 		}

@@ -55,10 +55,10 @@ func (e *erasure) noteParticulars(ev lesson.Event) {
 	}
 }
 
-// gatherHeirs follows a lesson through each merge that it went into.
+// gatherHeirs follows a lesson through each merge or approval that it went into.
 func (s *Service) gatherHeirs(e *erasure, history []lesson.Event) error {
 	for _, ev := range history {
-		if ev.Op != lesson.OpMerged || slices.Contains(e.heirs, ev.Successor) {
+		if ev.Op != lesson.OpMerged && ev.Op != lesson.OpApproved || slices.Contains(e.heirs, ev.Successor) {
 			continue
 		}
 		e.heirs = append(e.heirs, ev.Successor)
@@ -78,6 +78,9 @@ func eraseParticulars(ev *lesson.Event) {
 	ev.Guard = nil
 	if l := ev.Lesson; l != nil {
 		l.Guard, l.Quotes, l.Cues, l.Within, l.Request = nil, nil, nil, nil, nil
+		if l.Status == lesson.Pending {
+			l.Status = lesson.Forgotten
+		}
 	}
 	if again := ev.Restated; again != nil {
 		again.Quotes, again.Cues = nil, nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -58,16 +57,12 @@ func checkedGuard(given *lesson.Guard) (*lesson.Guard, error) {
 	return &g, cmp.Or(withinErr, stopsErr, passesErr, err)
 }
 
-// checkedFolders refuses a blank folder, since dropping it would widen the lesson.
-func checkedFolders(given []string) (folders []string, _ error) {
-	for _, folder := range given {
-		clean := path.Clean(strings.ReplaceAll(visible(folder), `\`, "/"))
-		if clean == "." || path.IsAbs(clean) || strings.HasPrefix(clean+"/", "../") {
-			return nil, fmt.Errorf("%q is not a folder inside the repository: write one such as services/api/", words.Clip(folder, 50))
-		}
-		folders = append(folders, clean+"/")
+func checkedFolders(given []string) ([]string, error) {
+	folders, err := checkedList("folders", given)
+	if err != nil {
+		return nil, err
 	}
-	return checkedList("folders", folders)
+	return guard.Folders(folders)
 }
 
 func checkedCues(given *lesson.Cues) (_ *lesson.Cues, err error) {
@@ -97,17 +92,11 @@ func checkedList(what string, given []string) (items []string, _ error) {
 }
 
 func checkedExamples(given []lesson.Example) (examples []lesson.Example, _ error) {
-	if len(given) > lesson.MaxListed {
-		return nil, fmt.Errorf("%d examples are over the limit of %d", len(given), lesson.MaxListed)
-	}
 	for _, example := range given {
 		for _, field := range example.Fields() {
 			if *field = visibleLines(*field); utf8.RuneCountInString(*field) > lesson.MaxLessonChars {
 				return nil, fmt.Errorf("an example is over the limit of %d characters", lesson.MaxLessonChars)
 			}
-		}
-		if example == (lesson.Example{Content: example.Content}) {
-			return nil, errors.New("an example needs a command, or a file to read, create, edit or delete")
 		}
 		examples = append(examples, example)
 	}

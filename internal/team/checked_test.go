@@ -43,12 +43,12 @@ func TestWhatIsSharedIsVisibleAndSurvivesItsFile(t *testing.T) {
 
 func TestBadListsAreRefused(t *testing.T) {
 	for want, spoil := range map[string]func(*Shared){
-		"21 cues":         func(s *Shared) { s.Cues = &lesson.Cues{Errors: slices.Repeat([]string{"e"}, 21)} },
-		"21 examples":     func(s *Shared) { s.Guard.Passes = slices.Repeat([]lesson.Example{{Command: "ls"}}, 21) },
-		"2000 characters": func(s *Shared) { s.Guard.Stops = []lesson.Example{{Command: strings.Repeat("ls ", 700)}} },
-		"needs a command": func(s *Shared) { s.Guard.Stops = []lesson.Example{{Content: "yarn"}} },
-		"\"/etc\" is not": func(s *Shared) { s.Guard.Within = []string{"/etc"} },
-		"\"\" is not":     func(s *Shared) { s.Within = []string{""} },
+		"21 cues":           func(s *Shared) { s.Cues = &lesson.Cues{Errors: slices.Repeat([]string{"e"}, 21)} },
+		"at most 20":        func(s *Shared) { s.Guard.Passes = slices.Repeat([]lesson.Example{{Command: "ls"}}, 21) },
+		"2000 characters":   func(s *Shared) { s.Guard.Stops = []lesson.Example{{Command: strings.Repeat("ls ", 700)}} },
+		"an example needs":  func(s *Shared) { s.Guard.Stops = []lesson.Example{{Content: "yarn"}} },
+		"\"../up\" is not":  func(s *Shared) { s.Guard.Within = []string{"../up"} },
+		"\"~/home\" is not": func(s *Shared) { s.Within = []string{"~/home"} },
 	} {
 		shared := noYarn()
 		spoil(&shared)

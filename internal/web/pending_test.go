@@ -14,7 +14,7 @@ const markup = "<b>bold</b>"
 // propose records a pending lesson that has markup wherever it can.
 func (w world) propose(id, replaces string) {
 	l := lesson.Lesson{
-		Draft: lesson.Draft{Text: "Deploy " + id + " on Fridays"}, Source: lesson.FromUser, Status: lesson.Pending, Evidence: 1,
+		Draft: lesson.Draft{Text: "Deploy " + id + " on Fridays"}, Source: lesson.FromUser, Status: lesson.Pending, Evidence: 1, Strength: 0.8,
 		Quotes: []string{"quoted " + markup}, Within: []string{markup + "/"}, Cues: &lesson.Cues{Requests: []string{"cued " + markup}},
 		Request: &lesson.Request{Why: "unsure " + markup, Replaces: []string{replaces}},
 		Guard: &lesson.Guard{
@@ -51,5 +51,10 @@ func TestPendingLessonShowsWhyItWaits(t *testing.T) {
 	w.post("/review", "action=forget&id=aaaa000001")
 	if dropped, stays := w.lesson("aaaa000001").Status, w.lesson(old).Status; dropped != lesson.Forgotten || stays != lesson.Active {
 		t.Errorf("after a drop the proposal is %s, and the old lesson %s", dropped, stays)
+	}
+	w.propose("bbbb000002", old)
+	w.post("/lessons/bbbb000002", "action=keep")
+	if kept := w.lesson(w.lesson("bbbb000002").Successor); kept.Status != lesson.Active || w.lesson(old).Successor != kept.ID {
+		t.Errorf("a kept proposal gave %+v", kept.Lesson)
 	}
 }
