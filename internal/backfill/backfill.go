@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/project"
 )
@@ -50,18 +51,13 @@ type plan struct {
 // Run reads past sessions into their projects' stores. A file or a project
 // that fails does not stop the others, and is listed in the report.
 func Run(ctx context.Context, options Options) (Report, error) {
-	here, err := project.Find(cmp.Or(options.Dir, "."))
+	r, err := start(options)
 	if err != nil {
-		return Report{}, err
-	}
-	r := &run{Options: options, here: place{Project: here}, places: places{}, plans: map[string]*plan{}}
-	r.report = Report{DryRun: r.DryRun, Projects: []Project{}, Gone: []string{}, Elsewhere: []string{}, Failures: []string{}}
-	if err := r.survey(); err != nil {
 		return Report{}, err
 	}
 	for _, root := range slices.Sorted(maps.Keys(r.plans)) {
 		switch p := r.plans[root]; {
-		case root == here.Root || r.All && !p.gone:
+		case root == r.here.Root || r.All && !p.gone:
 			if err := r.learn(ctx, p); err != nil {
 				r.fail(root, err)
 			}
@@ -72,6 +68,44 @@ func Run(ctx context.Context, options Options) (Report, error) {
 		}
 	}
 	return r.report, nil
+}
+
+func start(options Options) (*run, error) {
+	here, err := project.Find(cmp.Or(options.Dir, "."))
+	if err != nil {
+		return nil, err
+	}
+	r := &run{Options: options, here: place{Project: here}, places: places{}, plans: map[string]*plan{}}
+	r.report = Report{DryRun: r.DryRun, Projects: []Project{}, Gone: []string{}, Elsewhere: []string{}, Failures: []string{}}
+	if err := r.survey(); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Messages returns all that was typed in one project's sessions, redacted, in
+// the order of reading. It stores nothing.
+func Messages(mem *memory.Service, options Options) ([]memory.Past, Report, error) {
+	r, err := start(options)
+	if err != nil {
+		return nil, Report{}, err
+	}
+	p, result := r.plans[r.here.Root], Project{Root: r.here.Root}
+	if len(r.Paths) == 0 {
+		result.TrackedHistories = p.addHistories()
+	}
+	past := r.gather(func(batch []lesson.Feedback) []lesson.Feedback {
+		for i, message := range batch {
+			batch[i] = mem.Quotable(message)
+		}
+		return batch
+	}, p, &result)
+	for _, root := range slices.Sorted(maps.Keys(r.plans)) {
+		if root != r.here.Root && len(r.Paths) > 0 {
+			r.report.Elsewhere = append(r.report.Elsewhere, root)
+		}
+	}
+	return past, r.report, nil
 }
 
 func (r *run) fail(path string, err error) {
@@ -179,7 +213,7 @@ func (r *run) learn(ctx context.Context, p *plan) (err error) {
 	}
 	if len(p.sources) > 0 {
 		err = r.withMemory(ctx, p.Root, func(mem *memory.Service) error {
-			past := r.gather(mem, p, &result)
+			past := r.gather(mem.Sift, p, &result)
 			done, err := mem.Backfill(ctx, past)
 			if err == nil {
 				err = result.storePrompts(ctx, mem)

@@ -22,7 +22,8 @@ const (
 
 // gatherer collects one project's feedback from its sessions.
 type gatherer struct {
-	mem *memory.Service
+	// keep returns what is wanted of a batch of messages.
+	keep func([]lesson.Feedback) []lesson.Feedback
 	// sessions lists, by feedback id, every session that holds the message.
 	sessions map[string][]string
 	// native marks the sessions whose own transcript was read.
@@ -34,8 +35,8 @@ type gatherer struct {
 	found   []lesson.Feedback
 }
 
-func (r *run) gather(mem *memory.Service, p *plan, result *Project) []memory.Past {
-	g := gatherer{mem: mem, sessions: map[string][]string{}, native: map[string]bool{}, prompts: map[PromptCount]int{}}
+func (r *run) gather(keep func([]lesson.Feedback) []lesson.Feedback, p *plan, result *Project) []memory.Past {
+	g := gatherer{keep: keep, sessions: map[string][]string{}, native: map[string]bool{}, prompts: map[PromptCount]int{}}
 	advance, finish := r.meter("reading sessions", p.sources)
 	for _, s := range inReadingOrder(p.sources) {
 		replay := specstory.Replay
@@ -115,6 +116,6 @@ func (g *gatherer) hear(s source, said host.Utterance, worktree string) {
 }
 
 func (g *gatherer) sift() {
-	g.found = append(g.found, g.mem.Sift(g.batch)...)
+	g.found = append(g.found, g.keep(g.batch)...)
 	g.batch, g.bytes = nil, 0
 }

@@ -3,12 +3,10 @@ package cli
 import (
 	"bufio"
 	"fmt"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/guard"
+	"rlhf/internal/host/hosts"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
@@ -53,10 +51,8 @@ func (a *app) printJSON(value any) error {
 // source tells whose words a command carries, by the variables that agents set
 // in their shells.
 func source() lesson.Source {
-	for _, name := range strings.Fields(guard.AgentVariables) {
-		if os.Getenv(name) != "" {
-			return lesson.FromAgent
-		}
+	if hosts.Calling() != nil {
+		return lesson.FromAgent
 	}
 	return lesson.FromUser
 }

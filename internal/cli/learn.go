@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -59,7 +60,13 @@ func (a *app) runLearn(ctx context.Context, mem *memory.Service, args []string, 
 	}
 	from := proposal.Proposer{Messages: typed.Current(mem.Project, mem.Now()), Pinned: flags.labels.Pinned, Feedback: flags.labels.Feedback}
 	if source() == lesson.FromAgent {
-		from.Author, from.MayGoEverywhere = lesson.ByAgent, flags.user
+		from.Author = lesson.ByAgent
+	}
+	// What rests on nothing in this project leaves no trace in it.
+	if flags.user && !slices.ContainsFunc(proposals, func(p lesson.Proposal) bool { return len(p.Quotes)+len(p.Replaces) > 0 || p.SameAs != nil }) {
+		if mem, err = mem.Everywhere(); err != nil {
+			return err
+		}
 	}
 	results, err := proposal.Submit(ctx, mem, from, proposals...)
 	var outcomes []memory.Outcome

@@ -82,7 +82,7 @@ First steps:
 	)
 	root.AddCommand(
 		newInitCmd(a), newUninstallCmd(a), newDoctorCmd(a), newModelCmd(a), newHookCmd(a), newMCPCmd(a),
-		newLearnCmd(a), newUpCmd(a), newDownCmd(a), newIngestCmd(a),
+		newLearnCmd(a), newReflectCmd(a), newUpCmd(a), newDownCmd(a), newIngestCmd(a),
 		newListCmd(a), newQueryCmd(a), newShowCmd(a), newRecallCmd(a), newContextCmd(a),
 		newEditCmd(a), newPinCmd(a), newUnpinCmd(a), newForgetCmd(a), newRestoreCmd(a),
 		newReviewCmd(a), newTeamCmd(a), newSyncCmd(a), newPromoteCmd(a), newMergeCmd(a), newUndoCmd(a),

@@ -9,6 +9,8 @@ type Setup struct {
 	Title string
 	// Program is the host's command.
 	Program string
+	// Variables are set by the host in the shells that it starts.
+	Variables []string
 	// Folder is the configuration folder's name, in a project and in the
 	// user's home.
 	Folder string

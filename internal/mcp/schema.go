@@ -6,7 +6,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"rlhf/internal/guard/spec"
+	"rlhf/internal/learn/proposal"
 	"rlhf/internal/lesson"
 )
 
@@ -21,22 +21,10 @@ type limit int
 
 // argumentSchemas says what a Go type cannot: the choices and the bounds.
 func argumentSchemas() map[reflect.Type]*jsonschema.Schema {
-	return map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[lesson.Type]():      oneOf(lesson.Types...),
-		reflect.TypeFor[lesson.Signal]():    oneOf(lesson.Positive, lesson.Negative),
-		reflect.TypeFor[lesson.GuardMode](): oneOf(lesson.GuardModes...),
-		reflect.TypeFor[lesson.Access]():    oneOf(spec.Accesses...),
-		reflect.TypeFor[limit]():            {Type: "integer", Minimum: new(1.0), Maximum: new(float64(maxLimit))},
-		reflect.TypeFor[lesson.CheckKind](): oneOf(lesson.CheckKinds...),
-	}
-}
-
-func oneOf[T ~string](choices ...T) *jsonschema.Schema {
-	schema := &jsonschema.Schema{Type: "string"}
-	for _, choice := range choices {
-		schema.Enum = append(schema.Enum, string(choice))
-	}
-	return schema
+	schemas := proposal.Choices()
+	schemas[reflect.TypeFor[lesson.Signal]()] = proposal.OneOf(lesson.Positive, lesson.Negative)
+	schemas[reflect.TypeFor[limit]()] = &jsonschema.Schema{Type: "integer", Minimum: new(1.0), Maximum: new(float64(maxLimit))}
+	return schemas
 }
 
 func reads(title string) *sdk.ToolAnnotations {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"rlhf/internal/lesson"
+	"rlhf/internal/words"
 )
 
 // captureLag is how far apart a hook and a transcript may date one message.
@@ -15,13 +16,14 @@ const captureLag = 10 * time.Minute
 
 // unheard leaves out what the log has, and what the user has since taken back.
 func (s *Service) unheard(past []Past) (fresh []Captured, err error) {
-	logged, err := s.pairWithLog(past)
+	logged, err := s.LoggedAs(past)
 	if err != nil {
 		return nil, err
 	}
 	var erased erasure
 	for i, one := range past {
-		text, known := logged[i]
+		record, known := logged[i]
+		text := record.Text
 		if !known {
 			if one.Drafts, text, err = s.withoutForgotten(one.Feedback); err != nil {
 				return nil, err
@@ -40,11 +42,11 @@ func (s *Service) unheard(past []Past) (fresh []Captured, err error) {
 	return fresh, nil
 }
 
-// pairWithLog returns the logged text of each message that the log has, by its
+// LoggedAs returns the record of each message that the log has, by its
 // index. A prompt that was captured live has a random id, so it is recognised
 // by session, words and time. Each record stands for one message only.
-func (s *Service) pairWithLog(past []Past) (map[int]string, error) {
-	logged, byID, bySession := map[int]string{}, map[string]int{}, map[string][]int{}
+func (s *Service) LoggedAs(past []Past) (map[int]lesson.Feedback, error) {
+	logged, byID, bySession := map[int]lesson.Feedback{}, map[string]int{}, map[string][]int{}
 	if !s.store.Readable() {
 		return logged, nil
 	}
@@ -59,7 +61,7 @@ func (s *Service) pairWithLog(past []Past) (map[int]string, error) {
 		record.Turn = lesson.Turn{}
 		switch i, found := byID[record.ID]; {
 		case found:
-			logged[i] = record.Text
+			logged[i] = record
 		case record.Session == "" || bySession[record.Session] == nil:
 		case record.Text == purged:
 			wordless = append(wordless, record)
@@ -75,7 +77,7 @@ func (s *Service) pairWithLog(past []Past) (map[int]string, error) {
 		})
 		if len(candidates) > 0 {
 			gap := func(i int) time.Duration { return past[i].At.Sub(record.At).Abs() }
-			logged[slices.MinFunc(candidates, func(a, b int) int { return cmp.Compare(gap(a), gap(b)) })] = record.Text
+			logged[slices.MinFunc(candidates, func(a, b int) int { return cmp.Compare(gap(a), gap(b)) })] = record
 		}
 	}
 	return logged, err
@@ -83,7 +85,7 @@ func (s *Service) pairWithLog(past []Past) (map[int]string, error) {
 
 func couldBe(record, message lesson.Feedback) bool {
 	near := record.At.Sub(message.At).Abs() <= captureLag || record.Host == ExportHost || message.Host == ExportHost
-	return near && (record.Text == purged || slices.Equal(strings.Fields(record.Text), strings.Fields(message.Text)))
+	return near && (record.Text == purged || slices.Equal(strings.Fields(record.Text), strings.Fields(words.Clip(message.Text, lesson.MaxFeedbackChars))))
 }
 
 // withoutForgotten drops the drafts whose lesson was forgotten after they were

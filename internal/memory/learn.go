@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -92,7 +91,7 @@ func (s *Service) logQuoted(ctx context.Context, statements []Statement) error {
 			if _, known, err := s.store.Feedback(message.ID); err != nil {
 				return err
 			} else if !known {
-				message.Signal, message.Drafts = cmp.Or(message.Signal, lesson.None), nil
+				message.Signal = detect.Classify(detect.Message{Text: message.Text, Turn: message.Turn}).Signal
 				fresh = append(fresh, Captured{Feedback: s.stamp(message)})
 			}
 		}

@@ -87,3 +87,6 @@ func (s *Service) Related(l lesson.Lesson) (related []lesson.Lesson, _ error) {
 	}
 	return related, nil
 }
+
+// IsPurged reports whether a text stands where words were erased.
+func IsPurged(text string) bool { return text == purged }

@@ -28,7 +28,7 @@ const (
 	storeChannel    = ".claude/memory"
 )
 
-var truthFiles = []string{store.Journal, store.FeedbackLog, store.ActivityLog}
+var truthFiles = []string{store.Journal, store.FeedbackLog, store.ActivityLog, store.ReflectedLog}
 
 // lessonSources are the parts of a memory folder that lessons can come from.
 var lessonSources = []string{store.Journal, store.FeedbackLog, legacy.PendingFile, legacy.CellsFile, legacy.MarkdownFile, legacy.LessonsDir}

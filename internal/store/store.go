@@ -25,6 +25,8 @@ const (
 	FeedbackLog = "feedback/feedback-log.jsonl"
 	Journal     = "journal.jsonl"
 	IndexDir    = "index"
+	// ReflectedLog records which messages a model has read.
+	ReflectedLog = "reflected.jsonl"
 
 	formatFile = "format"
 	storeLock  = "store.lock"
@@ -34,7 +36,7 @@ const (
 )
 
 // OwnFiles are the files besides the logs that steer a store.
-var OwnFiles = []string{ActivityLog, IndexDir, formatFile, storeLock, appendLock}
+var OwnFiles = []string{ActivityLog, ReflectedLog, IndexDir, formatFile, storeLock, appendLock}
 
 var (
 	// ErrNewer reports a store that a later release has written to.

@@ -22,6 +22,7 @@ func (Host) Setup() host.Setup {
 	return host.Setup{
 		Title:        "Claude Code",
 		Program:      "claude",
+		Variables:    []string{"CLAUDECODE"},
 		RulesFiles:   []string{"CLAUDE.md"},
 		RulesImports: true,
 		Folder:       ".claude",

@@ -32,6 +32,7 @@ func (Host) Setup() host.Setup {
 	return host.Setup{
 		Title:        "Codex",
 		Program:      "codex",
+		Variables:    []string{"CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_CI"},
 		RulesFiles:   []string{"AGENTS.override.md", "AGENTS.md"},
 		RulesBytes:   32 << 10,
 		Folder:       ".codex",

@@ -24,6 +24,7 @@ func (Host) Setup() host.Setup {
 	return host.Setup{
 		Title:          "Gemini CLI",
 		Program:        "gemini",
+		Variables:      []string{"GEMINI_CLI"},
 		RulesFiles:     []string{"GEMINI.md"},
 		RulesImports:   true,
 		Folder:         ".gemini",

@@ -3,6 +3,8 @@ package hosts
 
 import (
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 
 	"rlhf/internal/host"
@@ -33,4 +35,14 @@ func Named(name string) (host.Host, error) {
 		}
 	}
 	return nil, fmt.Errorf("unknown host %q; choose from: %s", name, strings.Join(Names(), ", "))
+}
+
+// Calling returns the host whose shell this process runs in, or nil for a person's.
+func Calling() host.Host {
+	for _, h := range All() {
+		if slices.ContainsFunc(h.Setup().Variables, func(name string) bool { return os.Getenv(name) != "" }) {
+			return h
+		}
+	}
+	return nil
 }

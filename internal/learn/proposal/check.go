@@ -139,7 +139,7 @@ func (c *checker) fromAgent(d *draft, fault string) {
 	if len(d.given.Quotes) > 0 || d.given.Guard != nil || len(d.replaced) > 0 {
 		d.result.Unverified = fault
 	}
-	d.Everywhere = d.Everywhere && len(d.given.Quotes) == 0 && c.MayGoEverywhere
+	d.Everywhere = false
 	d.replaced = slices.DeleteFunc(d.replaced, func(t target) bool { return memory.VouchedFor(t.Lesson) })
 	if d.same != nil && (!d.same.InForce() || d.Text == "" && len(d.replaced) > 0 && memory.VouchedFor(d.same.Lesson)) {
 		d.same = nil

@@ -117,3 +117,8 @@ func cleanGuard(given *lesson.ProposedGuard) (*lesson.ProposedGuard, error) {
 	}
 	return clean, nil
 }
+
+// Refusal is the result of a proposal that Clean did not pass.
+func Refusal(p lesson.Proposal, cause error) Result {
+	return Result{Proposed: words.OneLine(redact.Text(p.Text)), Refused: cause.Error()}
+}

@@ -26,8 +26,6 @@ type Proposer struct {
 	Messages []lesson.Feedback
 	// Shown lists the lessons that the author had in front of them.
 	Shown []string
-	// MayGoEverywhere lets an agent's own lessons into the user's store.
-	MayGoEverywhere bool
 	// Pinned and Feedback are given to every lesson.
 	Pinned   bool
 	Feedback []string
