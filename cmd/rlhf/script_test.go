@@ -16,7 +16,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"rlhf": main, "sendhook": sendHook})
+	testscript.Main(m, map[string]func(){"rlhf": main, "sendto": sendTo})
 }
 
 // TestScripts runs testdata/script. A script inherits little but PATH, so
@@ -34,7 +34,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"envfile": cmdEnvFile, "hook": cmdHook, "idof": cmdIDOf, "json": cmdJSON, "lines": cmdLines, "nowhere": cmdNowhere,
-			"verdict": cmdVerdict, "ran": cmdRan, "privatedir": cmdPrivateDir,
+			"verdict": cmdVerdict, "ran": cmdRan, "privatedir": cmdPrivateDir, "propose": cmdPropose, "answer": cmdAnswer, "jsonvar": cmdJSONVar,
 		},
 	})
 }
@@ -79,13 +79,13 @@ func cmdHook(ts *testscript.TestScript, neg bool, args []string) {
 	}
 	data, err := json.Marshal(payload)
 	ts.Check(err)
-	ts.Check(ts.Exec("sendhook", string(data)))
+	ts.Check(ts.Exec("sendto", string(data), "hook", "claude"))
 }
 
-// sendHook runs the hook on the payload in its argument, since a custom command
+// sendTo runs rlhf with its first argument as the input, since a custom command
 // cannot set the stdin of what it starts.
-func sendHook() {
-	cmd := exec.Command("rlhf", "hook", "claude")
+func sendTo() {
+	cmd := exec.Command("rlhf", os.Args[2:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(os.Args[1]), os.Stdout, os.Stderr
 	if err := cmd.Run(); err != nil {
 		log.Fatal(err)

@@ -8,6 +8,7 @@ import (
 
 	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
+	"rlhf/internal/programs"
 	"rlhf/internal/shell"
 	"rlhf/internal/words"
 )
@@ -109,8 +110,10 @@ func forbids(g lesson.Guard, command, worktree string) bool {
 	g.Within, g.Instead = nil, ""
 	_, stopped := guard.Try(g, lesson.Example{Command: command}, worktree)
 	script, _ := shell.Parse(command, worktree)
-	return stopped && len(script.Runs) == 1
+	return stopped && len(slices.DeleteFunc(script.Runs, func(run shell.Run) bool { return len(run.Via) > 0 })) == 1
 }
+
+const noPlainWord = "/.~$@-_="
 
 // spelledIn reports whether the user named each program of a command, or its
 // subcommand, and what it is run on. Unless the command is set apart from the
@@ -126,11 +129,15 @@ func spelledIn(command, said string, setApart bool) bool {
 		return named(strings.Fields(command)[0])
 	}
 	for _, run := range script.Runs {
+		// In prose, what follows a runner such as npx is as likely the rest of the sentence.
+		if !setApart && len(run.Via) > 0 && !programs.Known(run.Program) && !strings.ContainsAny(run.Spelling, noPlainWord) {
+			continue
+		}
 		if !named(run.Spelling) && !named(run.Program) && (run.Depth == 0 || !named(run.Operands[0])) {
 			return false
 		}
 		for _, operand := range run.Operands[run.Depth:] {
-			if (setApart || strings.ContainsAny(operand, "/.~$@-_=")) && !named(operand) {
+			if (setApart || strings.ContainsAny(operand, noPlainWord)) && !named(operand) {
 				return false
 			}
 		}
