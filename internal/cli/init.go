@@ -187,6 +187,7 @@ func (a *app) runInit(cmd *cobra.Command, flags initFlags) error {
 	if err := a.offerBackfill(cmd.Context()); err != nil {
 		return err
 	}
+	a.offerReflection(cmd.Context())
 	if a.json {
 		return a.printJSON(report)
 	}

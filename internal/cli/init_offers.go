@@ -1,13 +1,17 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"slices"
 	"strings"
 
+	"rlhf/internal/backfill"
 	"rlhf/internal/config"
 	"rlhf/internal/install"
 	"rlhf/internal/llm"
 	"rlhf/internal/project"
+	"rlhf/internal/words"
 )
 
 func titles(installers []install.Installer) string {
@@ -99,5 +103,26 @@ of the replies and related lessons, with secrets masked: up to %d tokens a day.`
 	}
 	for _, to := range recipients {
 		a.say("  %s. %s", to.Name, to.Billing)
+	}
+}
+
+// offerReflection follows the backfill. The set-up is done by then, so a model
+// that fails does not fail init.
+func (a *app) offerReflection(ctx context.Context) {
+	p, err := project.Find(cmp.Or(a.dir, "."))
+	if err != nil || backfill.Waiting(p) == 0 {
+		return
+	}
+	where := ""
+	if a.dir != "" {
+		where = " in " + words.OneLine(a.dir)
+	}
+	if !a.canAsk() {
+		a.say("run `rlhf reflect`%s to have your own model find the rules in those sessions; it asks before it sends", where)
+		return
+	}
+	a.say("\nYour own model can find the rules that you stated in passing, and what you have had to repeat.")
+	if err := a.runReflect(ctx, reflectFlags{offered: true}); err != nil {
+		a.say("rlhf: %v\nthe set-up is complete; run `rlhf reflect`%s to try again", err, where)
 	}
 }

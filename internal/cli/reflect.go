@@ -22,10 +22,14 @@ type reflectFlags struct {
 	model, apply         string
 	maxTokens            int
 	prepare, dryRun, yes bool
+	// offered marks a run that the user did not ask for, so an earlier yes does not cover it.
+	offered bool
 }
 
 func newReflectCmd(a *app) *cobra.Command {
 	var flags reflectFlags
+	var inBackground bool
+	var typedTo string
 	cmd := &cobra.Command{
 		Use:     "reflect [PATH...]",
 		GroupID: groupTeach,
@@ -50,6 +54,8 @@ model. --apply - reads the answers as JSON lines {"id","answer":{"lessons":[...]
 			switch {
 			case cmd.Flags().Changed("max-tokens") && flags.maxTokens <= 0:
 				return errors.New("--max-tokens must be above 0, such as 200000")
+			case inBackground:
+				return a.runBackground(cmd.Context(), typedTo)
 			case cmd.Flags().Changed("apply"):
 				return a.runApply(cmd.Context(), flags)
 			case flags.prepare:
@@ -64,7 +70,10 @@ model. --apply - reads the answers as JSON lines {"id","answer":{"lessons":[...]
 	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "send without asking")
 	cmd.Flags().BoolVar(&flags.prepare, "prepare", false, "print the briefs, and call no model")
 	cmd.Flags().StringVar(&flags.apply, "apply", "", "apply the answers in `FILE`, or - for stdin")
-	cmd.MarkFlagsMutuallyExclusive("prepare", "apply", "dry-run")
+	cmd.Flags().BoolVar(&inBackground, "background", false, "be the worker that a turn's end starts")
+	cmd.Flags().StringVar(&typedTo, "host", "", "the agent whose turns the worker covers")
+	_, _ = cmd.Flags().MarkHidden("background"), cmd.Flags().MarkHidden("host")
+	cmd.MarkFlagsMutuallyExclusive("prepare", "apply", "dry-run", "background")
 	return cmd
 }
 
@@ -120,6 +129,7 @@ func (a *app) runReflect(ctx context.Context, flags reflectFlags) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	report, err := r.Send(ctx)
+	a.recordRun(report, err)
 	if err == nil || report.Briefs > 0 {
 		err = errors.Join(err, a.printReflection(report))
 	}
@@ -133,7 +143,7 @@ func (a *app) runReflect(ctx context.Context, flags reflectFlags) error {
 func (a *app) agree(plan reflection.Plan, flags reflectFlags) (bool, error) {
 	printPlan(a.Err, plan)
 	switch {
-	case plan.Agreed():
+	case plan.Agreed() && !flags.offered:
 		return true, nil
 	case flags.yes:
 	case a.canAsk():

@@ -21,11 +21,11 @@ func optedIn(t *testing.T) config.Reflect {
 	return settings
 }
 
-// sending plans a reflection of up to so many tokens, and calls during in place of a model.
-func sending(tokens int, during func(context.Context) error) Planner {
-	return func(_ context.Context, maxTokens int) (Plan, error) {
+// sending is a reflection of up to so many tokens, which calls during in place of a model.
+func sending(tokens int, during func(context.Context) error) Reflect {
+	return func(ctx context.Context, maxTokens int, book func(Run) error) (Run, error) {
 		run := Run{Messages: 1, Tokens: min(tokens, maxTokens)}
-		return Plan{run, func(ctx context.Context) (Run, error) { return run, during(ctx) }}, nil
+		return run, errors.Join(book(run), during(ctx))
 	}
 }
 
@@ -51,7 +51,7 @@ func TestAllProjectsShareTheDaysTokens(t *testing.T) {
 			}
 			wanted += tokens
 		}
-		if used := read(t).Usage(time.Now()).Background; used > settings.MaxTokens || used < min(wanted, settings.MaxTokens-leastTokens) {
+		if used := read(t).Usage(time.Now()).Background; used != min(wanted, settings.MaxTokens) {
 			t.Fatalf("used %d tokens of %d wanted", used, wanted)
 		}
 		if used := read(t).Usage(time.Now().Add(day)); used != (Usage{}) {

@@ -21,20 +21,11 @@ const (
 	timeouts = 6
 	// grace is how long a worker has to stop by itself once its time is up.
 	grace = 10 * time.Second
-	// leastTokens is about what a brief takes before it holds any message.
-	leastTokens = 2000
 )
 
-// Plan is a reflection that is ready to be sent.
-type Plan struct {
-	// Expected is what it will send. With no Messages there is nothing to do.
-	Expected Run
-	// Send returns what was really used, even with an error.
-	Send func(context.Context) (Run, error)
-}
-
-// Planner prepares a reflection of at most so many tokens.
-type Planner func(ctx context.Context, maxTokens int) (Plan, error)
+// Reflect sends at most maxTokens, and returns what it really used, even with an
+// error. Before it sends anything it calls book with what it expects to use.
+type Reflect func(ctx context.Context, maxTokens int, book func(Run) error) (Run, error)
 
 func workerLock() (*flock.Flock, error) {
 	path, err := pathOf("worker.lock")
@@ -57,7 +48,7 @@ func Working() bool {
 
 // Work is all that a worker does. If it overruns its time and does not stop
 // when told to, Work ends the process.
-func Work(ctx context.Context, job Job, settings config.Reflect, plan Planner) error {
+func Work(ctx context.Context, job Job, settings config.Reflect, reflect Reflect) error {
 	if !settings.Background {
 		return errors.New("background reflection is off; `rlhf init --background-reflect` turns it on")
 	}
@@ -74,7 +65,7 @@ func Work(ctx context.Context, job Job, settings config.Reflect, plan Planner) e
 		return fmt.Errorf("read the day's usage: %w", err)
 	}
 	left := settings.MaxTokens - ledger.Usage(time.Now()).Background
-	if left < min(leastTokens, settings.MaxTokens) {
+	if left <= 0 {
 		return nil
 	}
 
@@ -86,28 +77,17 @@ func Work(ctx context.Context, job Job, settings config.Reflect, plan Planner) e
 	defer cancel()
 	defer time.AfterFunc(limit+grace, endGroup).Stop()
 
-	run, err := job.reflect(ctx, left, plan)
+	// What is booked counts against the day's tokens even if the worker is killed.
+	var booked Run
+	run, err := reflect(ctx, left, func(expected Run) error {
+		booked = expected
+		booked.ID, booked.At, booked.Project, booked.Background, booked.Unfinished = rand.Text(), time.Now(), job.Root, true, true
+		return Record(booked)
+	})
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		err = fmt.Errorf("gave up after %v; raise reflect.timeout, or lower reflect.max_tokens", limit)
 	}
-	run.Project, run.Background = job.Root, true
+	run.ID, run.At, run.Project, run.Background = booked.ID, booked.At, job.Root, true
 	run = run.Failed(err)
-	return errors.Join(err, Record(run), job.postpone(time.Now().Add(append(ledger, run).pause(job.Root))))
-}
-
-// reflect books the tokens before it sends them, so that a worker which is
-// killed still counts against the day's.
-func (j Job) reflect(ctx context.Context, maxTokens int, prepare Planner) (Run, error) {
-	plan, err := prepare(ctx, maxTokens)
-	if err != nil || plan.Expected.Messages == 0 {
-		return Run{}, err
-	}
-	booked := plan.Expected
-	booked.ID, booked.At, booked.Project, booked.Background, booked.Unfinished = rand.Text(), time.Now(), j.Root, true, true
-	if err := Record(booked); err != nil {
-		return Run{}, err
-	}
-	run, err := plan.Send(ctx)
-	run.ID, run.At = booked.ID, booked.At
-	return run, err
+	return errors.Join(err, job.postpone(time.Now().Add(append(ledger, run).pause(job.Root))), Record(run))
 }
