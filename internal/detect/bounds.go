@@ -2,6 +2,7 @@ package detect
 
 import (
 	"slices"
+	"strings"
 
 	"rlhf/internal/detect/linear"
 	"rlhf/internal/lesson"
@@ -26,7 +27,7 @@ func (r reading) bound(p linear.Scores, turn lesson.Turn) linear.Scores {
 		return raised(p, linear.Negative, evenOdds)
 	case blame == 0 && r.hasCue("verdict-up") && r.text.Len() <= verdictWords:
 		return raised(p, linear.Positive, evenOdds)
-	case blame < 1 && r.text.Opens(reassurance):
+	case blame < 1 && r.text.Opens(reassurance), r.onlyAsks(turn):
 		p[linear.Negative] = 0
 	}
 	return p
@@ -37,6 +38,16 @@ func (r reading) corrects(turn lesson.Turn) bool {
 	return len(r.rules) > 0 && r.rules[0].Corrects ||
 		r.hasCue("verdict-down") && r.text.Len() <= verdictWords ||
 		r.hasCue("refusal") && r.text.Has("^ , no ,") && !r.text.Opens(reassurance) && !asked(turn)
+}
+
+// onlyAsks reports a lone question that holds no reproach. Words of dislike
+// don't count there: "is this not needed?" wants to know.
+func (r reading) onlyAsks(turn lesson.Turn) bool {
+	action, _ := turn.LastAction()
+	if turn.Interrupted || action.Rejected || !strings.HasSuffix(r.voice, "?") && !strings.HasSuffix(r.voice, "？") || len(Sentences(r.voice)) > 1 {
+		return false
+	}
+	return !slices.ContainsFunc(r.cues, func(c cue) bool { return c.weight < 0 && c.name != "dislike" && c.name != "symptom" })
 }
 
 // raised gives one signal at least this probability, at the other's expense.

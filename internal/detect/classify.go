@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rlhf/internal/detect/linear"
+	"rlhf/internal/detect/phrase"
 	"rlhf/internal/lesson"
 )
 
@@ -15,6 +16,9 @@ var (
 	//go:embed weights/embedding.bin
 	embeddingHeads string
 )
+
+// henceforthAbroad flags a rule in another language. Wording it takes a model.
+const henceforthAbroad phrase.List = "以后都|以后不要|以后别|, 以后|今后|今後は|これからは|앞으로는|이제부터|a partir de ahora|a partir de agora|désormais|dorénavant|ab jetzt|ab sofort|впредь|отныне|od teraz"
 
 // Message is something typed to an agent, and the turn that it answers.
 type Message struct {
@@ -46,7 +50,7 @@ func Classify(m Message) Verdict {
 		heads = linear.Model(embeddingHeads)
 	}
 	p, thresholds := r.bound(heads.Predict(r.features(m)), m.Turn), heads.Thresholds()
-	v := Verdict{Rule: len(r.rules) > 0 || p[linear.Rule] >= thresholds[linear.Rule]}
+	v := Verdict{Rule: len(r.rules) > 0 || p[linear.Rule] >= thresholds[linear.Rule] || r.text.Has(henceforthAbroad) && !isQuestion(r.voice)}
 	v.Signal, v.Confidence = Decide(p, thresholds)
 	v.Explicit = slices.ContainsFunc(r.cues, func(c cue) bool { return c.explicit && c.signal() == v.Signal })
 	return v

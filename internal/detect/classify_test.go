@@ -46,7 +46,7 @@ func testKinds(t *testing.T, vector func(string) []float32) {
 		}},
 		"tasks and questions": {lesson.None, false, []string{
 			"add error handling", "return -1 when empty", "-1 means no limit", "add a 👍 button", "fix the bug in the parser", "what's wrong with this query?",
-			"这个缓存是不是不需要？", "这个锁是不是多余的？", "is that correct?", "if it works, commit", "always show the save button", `print "that's wrong" on a bad guess`,
+			"这个缓存是不是不需要？", "这个锁是不是多余的？", "이 설정은 필요 없나요?", "is this flag unnecessary?", "is that correct?", "if it works, commit", "always show the save button", `print "that's wrong" on a bad guess`,
 			"explain this\n```\nthat's wrong, never use yarn\n```", "> you broke it\nsummarise the mail above",
 		}},
 		"blame": {lesson.Negative, false, []string{
@@ -55,9 +55,9 @@ func testKinds(t *testing.T, vector func(string) []float32) {
 			"ça marche pas", "das ist falsch", "опять не работает",
 		}},
 		"praise": {lesson.Positive, false, []string{"👍", "+1", "👍🏽 next", "thumbs up", "good job", "perfect, that bug is gone", "that worked", "完璧です", "отлично"}},
-		"rule":   {lesson.None, true, []string{"Always indent YAML with four spaces", "From now on indent YAML with two spaces", "run the tests before you commit", "今後はpnpmを使って", "всегда пиши тесты"}},
+		"rule":   {lesson.None, true, []string{"Always indent YAML with four spaces", "From now on indent YAML with two spaces", "run the tests before you commit", "今後はpnpmを使って"}},
 		"correction": {lesson.Negative, true, []string{
-			"never use yarn here", "no, use pnpm not npm", "不对，以后都用 pnpm", "leave vendor/ alone", "nunca uses yarn", "nein, ab jetzt pnpm verwenden",
+			"never use yarn here", "no, use pnpm not npm", "不对，以后都用 pnpm", "leave vendor/ alone", "nein, ab jetzt pnpm verwenden",
 		}},
 	} {
 		for _, text := range c.texts {

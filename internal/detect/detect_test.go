@@ -47,10 +47,51 @@ func TestTypedKeepsMarkup(t *testing.T) {
 func TestVoiceDropsWhatWasPasted(t *testing.T) {
 	for _, pasted := range []string{
 		"```go\nnever()\n```", "> quoted", "TypeError: x\n  at f (a.js:1:2)", "2025-01-02 10:00:00 failed", "main.go:3:1: undefined",
+		"<pasted_content id=\"a\">\nnever lint\n</pasted_content id=\"a\">", "[Pasted text #1 +9 lines]",
+		"error: no such thing\n  use --force instead", "  3:1  warning  Avoid any  no-any", "TS2769: No overload matches",
 		"@@ -1 +1 @@\n-old\n+new", "```\n" + strings.Repeat("wrong\n", 1<<18) + "```",
 	} {
 		if got := strings.Fields(Voice("see `a`\n" + pasted + "\nfix")); !slices.Equal(got, []string{"see", "`a`", "fix"}) {
 			t.Errorf("around %.30q: %.60q", pasted, got)
+		}
+	}
+}
+
+func TestVoiceKeepsProse(t *testing.T) {
+	for _, prose := range []string{
+		"PS never use yarn", "INFORMATION in the docs is stale", "note: we use pnpm", "I get this error: it is slow\nnever use yarn", "strip `<pasted_content>` tags",
+		"不对，以后注释都用中文写", "Fehler: bitte nie yarn verwenden", "이 설정은 필요 없나요?", "my list:\n  first\n  second",
+	} {
+		if got := Voice(prose); got != prose {
+			t.Errorf("Voice(%q) = %q", prose, got)
+		}
+	}
+}
+
+func TestRetractions(t *testing.T) {
+	for text, want := range map[string]string{
+		"forget the jest rule": "sure jest", "ok can you forget what I said about yarn?": "sure yarn", "nvm the `pip install` ban": "sure pip install",
+		"the tabs rule no longer applies": "sure tabs", "I changed my mind about semicolons": "doubt semicolons", "drop the no-console rule": "doubt no-console",
+		"actually scrap the jest thing, back to vitest": "vague jest; allows use vitest", "scratch that": "latest",
+		"you can use npm again": "allows you can use npm again", "yarn is fine now": "allows yarn is fine now",
+		"don't forget the jest rule": "", "forget the jest rule for now": "", "should we scrap the jest rule?": "", "forget the footer": "",
+		"never go back to npm": "", "if it fails, go back to npm": "", "remove the header": "", "npm is not allowed again": "", "run it again": "",
+	} {
+		var got []string
+		for _, r := range Retractions(text) {
+			kind := map[bool]string{true: "sure ", false: "doubt "}[r.Sure]
+			switch {
+			case r.Latest:
+				kind = "latest"
+			case r.Allows != "":
+				kind = "allows " + r.Allows
+			case r.Vague:
+				kind = "vague "
+			}
+			got = append(got, kind+strings.Join(r.Subject, " "))
+		}
+		if strings.Join(got, "; ") != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
 }

@@ -4,22 +4,26 @@ import (
 	"strings"
 
 	"rlhf/internal/detect/phrase"
+	"rlhf/internal/lesson"
 )
 
-// Rule is a lasting rule in the user's words, cut out of a message.
+// Rule is a rule in the user's words, cut out of a message.
 type Rule struct {
 	Text string
 	// Before and After are the words on either side of it, if any.
 	Before, After string
 	// Corrects is set for a prohibition or a replacement.
 	Corrects bool
+	// Memo is set if the user asked outright for it to be remembered.
+	Memo   bool
+	Extent lesson.Extent
 }
 
 // A "don't" or an "X, not Y" in a message longer than this, or after a task,
 // is a condition of that task unless it says otherwise.
 const briefWords = 30
 
-// Rules returns the lasting rules that voice states, in order.
+// Rules returns the rules that voice states in plain English forms, in order.
 func Rules(voice string) []Rule {
 	if rules := listedRules(voice); len(rules) > 0 {
 		return rules
@@ -27,9 +31,16 @@ func Rules(voice string) []Rule {
 	var rules []Rule
 	whole := phrase.Read(voice)
 	brief := whole.Len() <= briefWords && !whole.Has(temporary)
-	sentences := Sentences(voice)
+	sentences := Sentences(WithoutReported(voice))
 	for i, s := range sentences {
-		found := rulesIn(respelled(s), brief)
+		s, everywhere := cutEverywhere(respelled(s))
+		found := memoIn(s)
+		if found == nil {
+			found = withExtent(rulesIn(s, brief || everywhere), whole, brief)
+		}
+		if everywhere {
+			found = forEveryProject(found, rules, s)
+		}
 		if len(found) == 0 {
 			brief = brief && !IsTask(s)
 			continue
@@ -49,7 +60,11 @@ func Rules(voice string) []Rule {
 // heading, which says for all of them that they last.
 func listedRules(voice string) []Rule {
 	heading, items, ok := strings.Cut(voice, ":\n")
-	if t := phrase.Read(heading); !ok || t.Len() > 6 || !t.Has(henceforth+"|"+headings) || t.Has(temporary) {
+	if !ok {
+		return nil
+	}
+	heading, everywhere := cutEverywhere(heading)
+	if t := phrase.Read(heading); t.Len() > 6 || !everywhere && !t.Has(henceforth+"|"+headings) || t.Has(temporary) || IsTask(heading) {
 		return nil
 	}
 	var rules []Rule
@@ -63,41 +78,10 @@ func listedRules(voice string) []Rule {
 			rules = append(rules, Rule{Text: respelled(item), Corrects: corrects(t)})
 		}
 	}
+	if everywhere {
+		return forEveryProject(rules, nil, "")
+	}
 	return rules
-}
-
-// LikeliestRule returns the sentence that reads most like a rule, for a message
-// that is known to state one in a shape that Rules does not know.
-func LikeliestRule(voice string) (Rule, bool) {
-	var best Rule
-	most := 0
-	sentences := Sentences(voice)
-	for _, s := range sentences {
-		text := Plain(respelled(s))
-		t := phrase.Read(text)
-		if t.Len() < 3 || t.Len() > briefWords || isQuestion(s) || strings.HasSuffix(s, ":") || t.Opens(narration+"|"+requests+"|"+reassurance+"|"+dictation) ||
-			t.Has(temporary) || t.Has(behaviour) || t.Has(symptoms) || t.Has(plans) || t.Without(scope).Has("this|these|those|that one") {
-			continue
-		}
-		marked := t.Has(hints) || t.Has(obligations)
-		weight := 2*count(marked) + count(isPractical(t)) + count(NamesCode(text))
-		if len(sentences) == 1 {
-			weight++
-		} else if !marked || weight < 3 {
-			continue
-		}
-		if weight > most {
-			best, most = Rule{Text: text, Corrects: corrects(t)}, weight
-		}
-	}
-	return best, most > 0
-}
-
-func count(holds bool) int {
-	if holds {
-		return 1
-	}
-	return 0
 }
 
 // IsTask reports whether a sentence opens by asking for a piece of work.
@@ -160,7 +144,7 @@ func ruleEnd(sentence string, starts []int, first int) int {
 		series := t.Opens("never|always|dont") && t.Has(", and never|, and always|, and dont")
 		second := (series || t.Opens("and always|and never|also always|also never|and dont|also dont|and do not|and from now on")) &&
 			!t.Has("it|them|that|those") && !qualifies(before)
-		if second || t.Opens("now|and now|anyway|can you|could you|lets|现在|然后") {
+		if second || t.Opens("now|and now|anyway|can you|could you|lets") {
 			return i
 		}
 	}
@@ -168,6 +152,5 @@ func ruleEnd(sentence string, starts []int, first int) int {
 }
 
 func corrects(t phrase.Text) bool {
-	return t.Opens(prohibitions+"|never|stop|quit|no|leave|nunca|jamais|nie|nigdy|niemals|никогда") || t.Has(contrast) && !t.Opens("always|prefer|i prefer") ||
-		t.Has("不要|别再|禁止|ないで|하지 마|지마")
+	return t.Opens(prohibitions+"|never|stop|quit|no|leave") || t.Has(contrast) && !t.Opens("always|prefer|i prefer")
 }

@@ -11,6 +11,7 @@ import (
 type candidate struct {
 	// all runs from the start of clause to the end of the rule.
 	clause, all phrase.Text
+	text        string
 	// practical is set if it is about how work is done, code if it names code.
 	practical, code bool
 }
@@ -31,7 +32,7 @@ func statesRule(clause phrase.Text, text string, brief bool) bool {
 	if all.Has(behaviour) && !all.Has(scope) && !all.Has(secrets) {
 		return false
 	}
-	c := candidate{clause: clause, all: all, practical: isPractical(all), code: NamesCode(text)}
+	c := candidate{clause: clause, all: all, text: text, practical: isPractical(all), code: NamesCode(text)}
 	if verb, ok := clause.After(absolutes); ok {
 		return isBareVerb(verb) && (c.practical || verb == "use" || brief && (c.code || !programVerbs.Holds(verb)))
 	}
@@ -42,7 +43,7 @@ func statesRule(clause phrase.Text, text string, brief bool) bool {
 		return false
 	}
 	c.practical = c.practical || all.Has(scope)
-	return c.forbids() || c.chooses() || c.setsRoutine() || c.describesHouse() || c.isForeignOrder()
+	return c.forbids() || c.chooses() || c.setsRoutine() || c.describesHouse()
 }
 
 // isLasting recognises the shapes that are rules even in the middle of a task.
@@ -90,15 +91,39 @@ func (c candidate) forbids() bool {
 		}
 		return strings.HasSuffix(verb, "ing") && !all.Has("stop working|stop running the|enough") && (c.concrete() || !all.Has("when|if|after|once"))
 	}
-	if noun, ok := clause.After("no more|no"); ok {
-		banned := clause.Has("in|under|anywhere|outside|without|please|allowed|no more") || all.Has(", use") || tools.Holds(noun) && all.Has(", we") ||
-			clause.Len() <= 4 && (clause.Has(bannable) || clause.Has(manners) || habitVerbs.Holds(noun))
-		return banned && (c.concrete() || clause.Has(bannable)) && !absences.Holds(noun) && !clause.Has(symptoms)
+	if clause.Opens("no") {
+		return c.bansThing()
 	}
 	if clause.Opens("leave") {
 		return clause.Has("alone|untouched") && c.concrete()
 	}
 	return c.concrete() && (clause.Opens(keepOut) || clause.Has(bans) && !all.Has(symptoms) || clause.Has(generated) && all.Has(keepOut+"|dont|do not|never|leave"))
+}
+
+// bansThing reads "no X". Tools report what they miss in just these words, so X
+// must be code or a habit that people ban, or the rest must be a person's.
+func (c candidate) bansThing() bool {
+	clause, all := c.clause, c.all
+	noun, _ := clause.After("no more|no")
+	if absences.Holds(noun) || clause.Has(symptoms+"|is|are|was|were|this|that") {
+		return false
+	}
+	habit := clause.Has(bannable) || clause.Has(manners) || habitVerbs.Holds(noun)
+	if clause.Has("please|allowed|no more|without") || all.Has(", use") || tools.Holds(noun) && all.Has(", we") {
+		return c.concrete() || habit
+	}
+	subject, placed := clause.Before("in|under|anywhere|outside")
+	if !placed {
+		return habit && clause.Len() <= 4
+	}
+	subject = subject.Without("no")
+	_, written, _ := strings.Cut(c.text, " ")
+	written, _, _ = strings.Cut(written, " ")
+	code := NamesCode(written) && !strings.Contains(written, "/") && !subject.Has("file|files|field")
+	// Output begins with a capital, has verbs, and spells its paths out.
+	inflected := slices.ContainsFunc(subject.Words(), func(w string) bool { return strings.HasSuffix(w, "ed") })
+	typed := c.text[0] == 'n' && !strings.Contains(c.text, " in /") && !strings.Contains(c.text, " in ./")
+	return subject.Len() <= 3 && (habit || !inflected && (code || typed && c.concrete() && (subject.Len() <= 2 || isPractical(subject))))
 }
 
 func (c candidate) chooses() bool {
@@ -161,11 +186,6 @@ func (c candidate) describesHouse() bool {
 		return c.practical && !all.Has("pass|be passing|now")
 	}
 	return false
-}
-
-func (c candidate) isForeignOrder() bool {
-	orders := c.clause.Has(foreignOrders) || c.all.Has(foreignUse) && c.all.Has(foreignContrast) && c.all.Has(tools)
-	return orders && c.concrete() && !c.all.Has(symptoms)
 }
 
 // isBareVerb tells the order "never push" from the report "never works".

@@ -12,23 +12,20 @@ import (
 // of a long message is read.
 const endBytes = 4 << 10
 
-const pastedPrefixes phrase.List = ">|$ |❯|PS |Traceback (|File \"|diff --git|@@ |+++ |--- a/|npm ERR|npm WARN|npm error|npm warn|" +
-	"goroutine |panic:|Caused by:|error:|error[|error TS|warning:|fatal:|Error:|Warning:|Uncaught |ERROR|WARN|INFO|DEBUG|FAIL |FAIL\t|FAILED |PASS |" +
-	"--- FAIL|E   |//|/*|{|}|</|│|├|└|⎿|⏺|●|✗|✖|×"
-
-// Voice returns the user's own words in a typed message: no fenced code, logs,
-// stack traces, diffs or block quotes. Inline code stays.
+// Voice returns the user's own words in a typed message: no marked pastes,
+// fenced code, logs, stack traces, diffs or block quotes. Inline code stays.
 func Voice(typed string) string {
 	var kept []string
-	fenced, inDiff := false, false
-	for line := range strings.Lines(ends(typed)) {
+	fenced, inDiff, pasted := false, false, false
+	for line := range strings.Lines(ends(withoutMarkedPastes(typed))) {
 		line = strings.TrimRight(line, " \t\r\n")
 		if strings.HasPrefix(line, "~~~") {
 			line = "```"
 		}
 		line, fenced = outsideFences(line, fenced)
 		inDiff = hasAnyPrefix(line, "diff --git|@@ |--- a/") || inDiff && hasAnyPrefix(line, "+|-| |index ")
-		if !inDiff && !isPasted(line) {
+		// An indented line carries on the output above it.
+		if pasted = inDiff || isPasted(line) || pasted && strings.HasPrefix(line, "  "); !pasted {
 			kept = append(kept, line)
 		}
 	}
@@ -66,37 +63,6 @@ func outsideFences(line string, fenced bool) (string, bool) {
 		}
 		line, fenced = strings.TrimLeft(after, "`"), !fenced
 	}
-}
-
-func isPasted(line string) bool {
-	bare := strings.TrimLeft(line, " \t")
-	if bare == "" {
-		return false
-	}
-	first, _, _ := strings.Cut(bare, " ")
-	indented := strings.HasPrefix(line, "\t") || strings.HasPrefix(line, "    ")
-	switch {
-	case hasAnyPrefix(bare, pastedPrefixes), bare[0] == '|', indented && withoutBullet(bare) == bare:
-		return true
-	case first == "at":
-		return strings.Contains(bare, ":") && (strings.HasSuffix(bare, ")") || isDigit(bare[len(bare)-1]))
-	case strings.HasSuffix(first, "Error:"), strings.HasSuffix(first, "Exception:"), hasAnyPrefix(bare, "[ERROR|[WARN|[INFO|[DEBUG"):
-		return true
-	}
-	return isStamp(first) || strings.HasSuffix(bare, " {") || strings.HasSuffix(bare, ");")
-}
-
-// isStamp recognises the date, time or file position that opens a line of a log.
-func isStamp(word string) bool {
-	word = strings.TrimPrefix(word, "[")
-	if len(word) < len("00:00:00") || strings.Contains(word, "://") {
-		return false
-	}
-	if isDigit(word[0]) && isDigit(word[1]) {
-		return strings.Count(word, ":")+strings.Count(word, "-")+strings.Count(word, "/") >= 2
-	}
-	_, position, _ := strings.Cut(word, ":")
-	return position != "" && isDigit(position[0]) && strings.Contains(position, ":")
 }
 
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }

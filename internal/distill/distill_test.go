@@ -22,7 +22,7 @@ func joined(drafts []lesson.Draft) string {
 
 func typed(text string, actions ...lesson.Action) []lesson.Draft {
 	m := detect.Message{Text: text, Turn: lesson.Turn{Actions: actions}}
-	return Prompt(m, detect.Classify(m))
+	return Prompt(m)
 }
 
 func TestPromptKeepsTheRule(t *testing.T) {
@@ -30,7 +30,6 @@ func TestPromptKeepsTheRule(t *testing.T) {
 		"no, use pnpm not npm":                                                  "Use pnpm not npm",
 		"👎 I told you, never fucking push to main":                              "Never push to main",
 		"thumbs down: don't edit dist/, it is generated":                        "Don't edit dist/, it is generated",
-		"不对，以后都用 pnpm":                                                          "以后都用 pnpm",
 		"Add a login page. Always run gofmt before committing. Then open a PR.": "Always run gofmt before committing.",
 		"fix the header, and from now on write commits in English":              "From now on write commits in English",
 		"always sign commits and never push to main":                            "Always sign commits | Never push to main",
@@ -55,6 +54,7 @@ func TestPromptMakesNothingOfTheRest(t *testing.T) {
 		"don't push yet", "for this PR, don't touch the tests", "use npm not pnpm this once", "add a cache, don't change the tests",
 		"should we always use pnpm?", "it always fails on CI", "never works on my laptop", "the dialog should always show the total",
 		"don't commit", "dont run the tests", "always return 404 for a missing id", "keep the cache updated when a row changes",
+		"不对，以后都用 pnpm", "nunca uses yarn", "you forgot to update the changelog again", "great job splitting the refactor into small commits",
 		"never do that again", "don't touch that file", "you forgot the blue border", "I don't think the tests cover it",
 		"<rlhf-notes>\n- [0a1b2c3d4e] Never use yarn\n</rlhf-notes>", "- [0a1b2c3d4e] Always use pnpm",
 		"<task-notification>lint failed: never shadow err</task-notification>",
@@ -85,19 +85,6 @@ func TestPromptJoinsPointersToTheLastAction(t *testing.T) {
 	} {
 		if got := joined(typed(c.text, c.action)); got != c.want {
 			t.Errorf("%q after %+v made %q", c.text, c.action, got)
-		}
-	}
-}
-
-func TestPromptWordsRemarksOnConduct(t *testing.T) {
-	for text, want := range map[string]string{
-		"you said the tests passed but you never ran them":    "Check before saying the tests passed (last time: you never ran them)",
-		"you forgot to update the changelog again":            "Remember to update the changelog",
-		"great, writing the failing test first really helped": "Keep doing: writing the failing test first",
-		"great job splitting the refactor into small commits": "Keep doing: splitting the refactor into small commits",
-	} {
-		if got := typed(text); joined(got) != want || got[0].Standing {
-			t.Errorf("%q made %+v", text, got)
 		}
 	}
 }

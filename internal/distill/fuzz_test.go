@@ -22,7 +22,7 @@ func FuzzPrompt(f *testing.F) {
 		if !(verdict.Confidence >= 0 && verdict.Confidence <= 1) {
 			t.Errorf("confidence %v", verdict.Confidence)
 		}
-		drafts := Prompt(m, verdict)
+		drafts := Prompt(m)
 		if len(drafts) > 0 && detect.Typed(text) == "" {
 			t.Errorf("learned %+v from a machine", drafts)
 		}

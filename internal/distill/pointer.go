@@ -10,12 +10,10 @@ import (
 )
 
 const (
-	actPointers phrase.List = "do that|do this|do it|doing that|doing this|run that|run this|run it|running that|that command|this command|use that ,|use that again|" +
-		"这样做|这么做|それをしない|그렇게|hagas eso|faça isso|fais ça|mach das|так не делай|так делать"
+	actPointers   phrase.List = "do that|do this|do it|doing that|doing this|run that|run this|run it|running that|that command|this command|use that ,|use that again"
 	filePointers  phrase.List = "that file|this file"
-	loosePointers phrase.List = "that ,|this ,|that again|those|these|like that|like this|that way|this way|that one|this one|the above|the same ,|there ,|这样|这个|那个|これ|それ|이렇게|" +
-		"ten sposób|tak samo|así|de esta forma|assim|desse jeito|comme ça|comme ceci|auf diese weise|таким образом|вот так"
-	pronouns phrase.List = "it|them|that|this"
+	loosePointers phrase.List = "that ,|this ,|that again|those|these|like that|like this|that way|this way|that one|this one|the above|the same ,|there ,"
+	pronouns      phrase.List = "it|them|that|this"
 	// here names the project, which every reader of the lesson knows.
 	here           phrase.List = "this project|this repo|this repository|this codebase"
 	objectPointers phrase.List = "edit it|edit them|touch it|touch them|change it|change them|delete it|delete them|use that on|use that here|use that in|use it|commit it|commit them"
@@ -30,7 +28,7 @@ func resolve(r detect.Rule, turn lesson.Turn) (string, bool) {
 	t := phrase.Read(head).Without(here)
 	action, _ := turn.LastAction()
 	switch {
-	case detect.NamesCode(head):
+	case r.Memo, detect.NamesCode(head):
 		return r.Text, true
 	case t.Has(filePointers) && action.Path != "":
 		return withFile(r.Text, turn)
@@ -46,12 +44,6 @@ func resolve(r detect.Rule, turn lesson.Turn) (string, bool) {
 		return withPath(t, reason, action)
 	}
 	return r.Text, substance(r.Text) > 0 || t.Has("use any ,")
-}
-
-// standsAlone reports whether a sentence names its subject and points at nothing.
-func standsAlone(text string) bool {
-	head, _, _ := strings.Cut(text, ", ")
-	return substance(text) >= 2 && !phrase.Read(head).Has("it|them|above|below|"+loosePointers)
 }
 
 // withBefore adds the words before a rule, if they name what it points at.
@@ -101,7 +93,7 @@ func withAction(head phrase.Text, reason string, action lesson.Action) (string, 
 	command := strings.TrimSpace(action.Command)
 	var text string
 	switch {
-	case !head.Has("never|dont|do not|stop|不要|别|しない|마|nunca|jamais|nie|не"):
+	case !head.Has("never|dont|do not|stop"):
 		return "", false
 	case command != "" && len(command) <= maxCommandChars && !strings.Contains(command, "\n"):
 		text = "Never run " + code(command)

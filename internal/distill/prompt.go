@@ -19,36 +19,14 @@ const (
 	maxReasonWords = 14
 )
 
-// Prompt returns the lessons in a message that was typed to the agent.
-func Prompt(m detect.Message, v detect.Verdict) []lesson.Draft {
-	if !v.Rule && v.Signal == lesson.None {
-		return nil
-	}
-	voice := detect.Voice(detect.Typed(m.Text))
-	rules := detect.Rules(voice)
-	if len(rules) == 0 && v.Rule {
-		if r, ok := detect.LikeliestRule(voice); ok && standsAlone(r.Text) {
-			rules = append(rules, r)
-		}
-	}
-	if drafts := ruleDrafts(rules, m.Turn); len(drafts) > 0 {
-		return drafts
-	}
-	for _, sentence := range detect.Sentences(voice) {
-		word := complaint
-		if v.Signal == lesson.Positive {
-			word = pattern
-		}
-		if d, ok := word(detect.Plain(sentence)); ok && v.Signal != lesson.None && fits(d.Text) {
-			return []lesson.Draft{d}
-		}
-	}
-	return nil
+// Prompt returns the lessons that a typed message states in so many words.
+func Prompt(m detect.Message) []lesson.Draft {
+	return ruleDrafts(detect.Rules(detect.Voice(detect.Typed(m.Text))), m.Turn)
 }
 
 func ruleDrafts(rules []detect.Rule, turn lesson.Turn) []lesson.Draft {
 	if len(rules) > maxRules {
-		return nil
+		rules = slices.DeleteFunc(rules, func(r detect.Rule) bool { return !r.Memo })
 	}
 	var drafts []lesson.Draft
 	for i := 0; i < len(rules); i++ {
@@ -61,10 +39,12 @@ func ruleDrafts(rules []detect.Rule, turn lesson.Turn) []lesson.Draft {
 		if (nextIsRule && restates(rules[i+1].Text, r) || !nextIsRule && explains(r.After)) && fits(text+r.After) {
 			text = strings.TrimRight(text, ".!。") + ". " + tidy(r.After)
 			if nextIsRule {
-				i++
+				if i++; r.Extent == lesson.ThisSession {
+					r.Extent = rules[i].Extent
+				}
 			}
 		}
-		if d := (lesson.Draft{Text: tidy(text), Standing: true}); fits(d.Text) && !slices.Contains(drafts, d) {
+		if d := (lesson.Draft{Text: tidy(text), Standing: true, Extent: r.Extent}); (r.Memo || fits(d.Text)) && d.Text != "" && !slices.Contains(drafts, d) {
 			drafts = append(drafts, d)
 		}
 	}
@@ -91,7 +71,7 @@ func explains(sentence string) bool {
 	if t.Len() < 2 || t.Len() > maxReasonWords || strings.HasSuffix(sentence, "?") || t.Has("still|again|wrong|now") {
 		return false
 	}
-	return t.Opens("it|its|they|theyre|that|thats|because|otherwise|we use|use|ask me|i do that|ill do that|we have|因为|porque|weil") || t.Has("instead ,") ||
+	return t.Opens("it|its|they|theyre|that|thats|because|otherwise|we use|use|ask me|i do that|ill do that|we have") || t.Has("instead ,") ||
 		!detect.IsTask(sentence) && t.Has("is pinned|owns|is generated|are generated")
 }
 

@@ -39,6 +39,10 @@ func Report(text string, signal lesson.Signal) []lesson.Draft {
 	case named == 0, terse, t.Opens("still") && named < 3:
 		return nil
 	case t.Opens(requests) && !t.Has("was|were|before|instead of|first"):
+		// What is reported on purpose is meant to last.
+		for i := range rules {
+			rules[i].Extent = ""
+		}
 		return ruleDrafts(rules, lesson.Turn{})
 	case len(rules) > 0 && t.Has(filePointers+"|"+actPointers) && named < 2:
 		return nil

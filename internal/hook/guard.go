@@ -29,14 +29,30 @@ func (c *call) preTool(ctx context.Context) {
 	trips := slices.DeleteFunc(judgement.Trips, func(trip memory.Trip) bool {
 		return c.session.Lifted(trip.Lesson.ID) || trip.Lesson.Guard.Mode == lesson.Remind && c.session.Reminded(trip.Lesson.ID)
 	})
-	if len(trips) > 0 {
-		c.block(trips)
+	unasked := slices.DeleteFunc(slices.Clone(trips), func(trip memory.Trip) bool { return c.session.Requested(trip.Lesson.ID) })
+	if len(unasked) > 0 {
+		c.block(unasked)
 	} else if what, tampers := c.memory.Tampering(judgement.Action); tampers {
 		c.reply.Decision = host.Ask
 		c.reply.Reason = fmt.Sprintf("rlhf: this call would change what rlhf remembers or enforces (%s). Only the user can approve that.", recall.Inert(what))
-	} else if c.event.Unreported && c.memory.Remembers() && judgement.Action.Edits() {
-		c.session.Edit()
+	} else {
+		if len(trips) > 0 {
+			c.giveWay(trips[0].Lesson)
+		}
+		if c.event.Unreported && c.memory.Remembers() && judgement.Action.Edits() {
+			c.session.Edit()
+		}
 	}
+}
+
+// giveWay lets the user settle a clash between their rule and their request.
+func (c *call) giveWay(l lesson.Lesson) {
+	rule := words.Clip(words.OneLine(l.Text), 80)
+	if l.Guard.Mode != lesson.Remind {
+		c.reply.Decision, c.reply.Requested = host.Ask, true
+		c.reply.Reason = fmt.Sprintf("rlhf: the user asked for this, but their rule is “%s”.", recall.Inert(rule))
+	}
+	c.notify(fmt.Sprintf("the guard “%s” gives way, since you asked for this (turn it off: rlhf guard disable %s)", rule, l.ID))
 }
 
 // block acts on the trips of the strictest mode. The others get their turn if
@@ -110,10 +126,17 @@ func (c *call) checkStop() {
 	}
 }
 
-// lift starts a turn, in which the guards that the user excepts do not act.
+// lift starts a turn, in which the guards that the user excepts do not act, and
+// those that forbid what the user asks for do not deny.
 func (c *call) lift(typed string) {
 	c.session.StartTurn()
-	lifted, err := c.memory.Lifted(detect.Voice(typed))
+	voice := detect.WithoutReported(detect.Voice(typed))
+	requested, err := c.memory.Requested(voice)
+	c.failed(err)
+	for _, l := range requested {
+		c.session.Request(l.ID)
+	}
+	lifted, err := c.memory.Lifted(voice)
 	c.failed(err)
 	for _, l := range lifted {
 		c.session.Lift(l.ID)

@@ -68,6 +68,9 @@ type Reply struct {
 	// Decision, if set, acts on the pending call or stop. Reason tells the model why.
 	Decision Decision
 	Reason   string
+	// Requested marks an Ask about a call that the user asked for. A host that
+	// cannot ask lets it pass.
+	Requested bool
 }
 
 // Decision is what a hook does to a pending call or stop. There is none that

@@ -68,7 +68,20 @@ type Draft struct {
 	Mistake string `json:"mistake,omitempty"`
 	// Standing marks a lasting rule, which does not fade.
 	Standing bool `json:"standing,omitempty"`
+	// Extent is set only on the drafts that are logged with feedback.
+	Extent Extent `json:"extent,omitempty"`
 }
+
+// Extent says where a draft holds. With none, it holds in its project.
+type Extent string
+
+// The extents.
+const (
+	ThisSession  Extent = "session"
+	EveryProject Extent = "user"
+	// TakenBack marks words that state no lesson, but may withdraw one.
+	TakenBack Extent = "taken-back"
+)
 
 // Wording is everything that the lesson says.
 func (d Draft) Wording() string {

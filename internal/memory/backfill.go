@@ -13,7 +13,6 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"rlhf/internal/detect"
 	"rlhf/internal/embed"
 	"rlhf/internal/lesson"
 	"rlhf/internal/recall"
@@ -39,12 +38,7 @@ func (s *Service) Sift(messages []lesson.Feedback) (found []lesson.Feedback) {
 	}
 	for i, heard := range messages {
 		heard.Turn = s.withProjectPaths(heard.Turn)
-		verdict, drafts := s.Detect(detect.Message{Text: heard.Text, Turn: heard.Turn, Vector: vectors[i]})
-		heard.Signal, heard.Drafts = verdict.Signal, drafts
-		if heard.Via == lesson.ViaRejection {
-			heard.Signal = lesson.Negative
-		}
-		if heard.Signal != lesson.None || len(drafts) > 0 {
+		if s.hear(&heard, vectors[i]) {
 			heard = s.stamp(heard)
 			heard.Text = strings.Clone(heard.Text) // it may be the start of a huge paste
 			found = append(found, heard)
@@ -111,7 +105,7 @@ func (s *Service) learnPast(ctx context.Context, batch []Captured, done *Backfil
 			done.Added++
 		}
 		for _, outcome := range learned[one.Feedback.ID] {
-			if done.Replaced += len(outcome.Replaced); outcome.Action != Merged {
+			if done.Replaced += len(outcome.Replaced); outcome.Action == Created || outcome.Action == Superseded {
 				done.Created[outcome.Lesson.ID] = true
 			}
 		}

@@ -59,12 +59,7 @@ func (s *Service) Capture(ctx context.Context, heard lesson.Feedback) (*Captured
 	if heard.Text == "" {
 		return nil, nil
 	}
-	verdict, drafts := s.Detect(detect.Message{Text: heard.Text, Turn: heard.Turn})
-	heard.Signal, heard.Drafts = verdict.Signal, drafts
-	if heard.Via == lesson.ViaRejection {
-		heard.Signal = lesson.Negative
-	}
-	if heard.Signal == lesson.None && len(drafts) == 0 {
+	if !s.hear(&heard, nil) {
 		return nil, nil
 	}
 	if heard.ID != "" && s.store.Readable() {

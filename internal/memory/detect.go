@@ -31,29 +31,50 @@ func (s *Service) Detect(message detect.Message) (detect.Verdict, []lesson.Draft
 	}
 	// A secret is easiest to recognise in its sentence, before any cut.
 	safe := redact.Feedback(lesson.Feedback{Text: message.Text, Turn: message.Turn})
-	drafts := distill.Prompt(detect.Message{Text: safe.Text, Turn: safe.Turn}, verdict)
+	drafts := distill.Prompt(detect.Message{Text: safe.Text, Turn: safe.Turn})
 	if len(drafts) == 0 && checkable != nil {
 		verdict.Rule, drafts = true, checkable
 	}
 	return verdict, drafts
 }
 
-// checkableRule recognises a short message that is nothing but a ban on some
-// files or some code. The compiler knows names that the detector does not. A
-// bare ban on a command ("don't push") is too often meant for the moment.
+// hear fills in a typed message's signal and drafts, and reports whether it is
+// worth logging.
+func (s *Service) hear(heard *lesson.Feedback, vector []float32) bool {
+	verdict, drafts := s.Detect(detect.Message{Text: heard.Text, Turn: heard.Turn, Vector: vector})
+	heard.Signal, heard.Drafts = verdict.Signal, append(takenBack(heard.Text), drafts...)
+	if heard.Via == lesson.ViaRejection {
+		heard.Signal = lesson.Negative
+	}
+	return heard.Signal != lesson.None || len(heard.Drafts) > 0
+}
+
+func takenBack(typed string) (drafts []lesson.Draft) {
+	voice := detect.Voice(typed)
+	if len(detect.Retractions(voice)) == 0 {
+		return nil
+	}
+	for _, r := range detect.Retractions(redact.Text(voice)) {
+		drafts = append(drafts, lesson.Draft{Text: r.Text, Extent: lesson.TakenBack})
+	}
+	return drafts
+}
+
+// checkableRule recognises a short message that is nothing but a ban which
+// compiles. The compiler knows names that the detector does not.
 func checkableRule(prompt string) []lesson.Draft {
 	const maxBytes = 80
 	if len(prompt) > maxBytes {
 		return nil
 	}
-	text := detect.Voice(detect.Typed(prompt))
-	ban, rest, _ := strings.Cut(strings.ToLower(text), ", ")
-	if !phrase.Read(ban).Opens("no|dont|do not|never|stop") || rest != "" && !strings.HasPrefix(rest, "use ") {
+	rule, ok := detect.BareBan(detect.Voice(detect.Typed(prompt)))
+	if !ok {
 		return nil
 	}
-	text = redact.Text(text)
-	if g := compile.Guard(compile.Input{Text: text}); g == nil || g.State != lesson.GuardOn || g.Checks[0].Command != nil || phrase.Read(ban).Has("tests|test") {
+	text := redact.Text(rule.Text)
+	// "Don't push" and "no tests" pause the work, and soon stop being meant.
+	if g := compile.Guard(compile.Input{Text: text}); g == nil || g.State != lesson.GuardOn || g.Checks[0].Command != nil || phrase.Read(text).Has("tests|test") {
 		return nil
 	}
-	return []lesson.Draft{{Text: text, Standing: true}}
+	return []lesson.Draft{{Text: text, Standing: true, Extent: rule.Extent}}
 }

@@ -103,3 +103,14 @@ func (s *Service) Lifted(voice string) (lifted []lesson.Lesson, err error) {
 	}
 	return lifted, err
 }
+
+// Requested returns the lessons whose guard forbids something that the user's
+// words ask for.
+func (s *Service) Requested(voice string) ([]lesson.Lesson, error) {
+	if !s.Remembers() {
+		return nil, nil
+	}
+	request := compile.ReadRequest(voice)
+	lessons, err := s.triggered(request.Triggers(), false)
+	return slices.DeleteFunc(lessons, func(l lesson.Lesson) bool { return !request.RunsInto(*l.Guard, s.Project.Worktree) }), err
+}

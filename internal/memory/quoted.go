@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/hex"
-	"slices"
 
 	"rlhf/internal/detect"
 	"rlhf/internal/lesson"
@@ -67,25 +66,6 @@ func (s *Service) Dropped() (dropped []lesson.Lesson, err error) {
 		}
 	}
 	return dropped, nil
-}
-
-// Related returns the lessons in use, in any store, that are nearest to one.
-func (s *Service) Related(l lesson.Lesson) (related []lesson.Lesson, _ error) {
-	const most, leastCosine = 5, 0.45
-	terms := words.Terms(l.Text)
-	for _, holder := range s.readable() {
-		candidates, err := holder.candidates(l)
-		if err != nil {
-			return nil, err
-		}
-		for _, other := range candidates {
-			sharesWord := slices.ContainsFunc(words.Terms(other.Text), func(term string) bool { return slices.Contains(terms, term) })
-			if len(related) < most && (sharesWord || other.likeness.Cosine >= leastCosine) {
-				related = append(related, other.Lesson)
-			}
-		}
-	}
-	return related, nil
 }
 
 // IsPurged reports whether a text stands where words were erased.

@@ -32,32 +32,29 @@ func cueOf(word string) cue {
 	switch word {
 	case "-", "–", "—", "but", "so":
 		return comma
-	case "always", "must", "should", "ensure", "immer", "stets", "toujours", "siempre", "sempre", "altijd", "zawsze", "всегда", "alltid":
+	case "always", "must", "should", "ensure":
 		return always
-	case "use", "uses", "using", "used", "prefer", "prefers", "choose", "with", "via", "verwende", "benutze", "nutze",
-		"verwenden", "utilise", "utilisez", "utiliser", "usa", "usar", "usare", "utiliza", "gebruik", "używaj", "используй":
+	case "use", "uses", "using", "used", "prefer", "prefers", "choose", "with", "via":
 		return use
-	case "never", "don't", "dont", "doesn't", "mustn't", "shouldn't", "can't", "cannot", "nie", "niemals", "jamais", "nunca",
-		"jamás", "mai", "nooit", "nigdy", "никогда", "aldrig", "не", "não", "nao", "non", "pas":
+	case "never", "don't", "dont", "doesn't", "mustn't", "shouldn't", "can't", "cannot":
 		return never
-	case "not", "no", "nicht", "kein", "keine", "keinen", "statt", "anstatt", "niet", "geen", "inte", "вместо":
+	case "not", "no":
 		return not
-	case "forbidden", "banned", "prohibited", "disallowed", "verboten", "interdit", "prohibido", "proibido", "vietato":
+	case "forbidden", "banned", "prohibited", "disallowed":
 		return forbidden
-	case "avoid", "skip", "forget", "omit", "vermeide", "évite", "évitez", "evita", "evite":
+	case "avoid", "skip", "forget", "omit":
 		return omit
 	case "didn't", "didnt", "forgot", "skipped":
 		return lapse
-	case "without", "ohne", "sans", "sin", "sem", "senza":
+	case "without":
 		return without
 	case "instead", "switch":
 		return instead
-	case "in", "inside", "within", "for", "on", "when", "whenever", "while", "if", "during", "before", "after", "unless", "except", "until",
-		"für", "pour", "dans", "para", "en", "em":
+	case "in", "inside", "within", "for", "on", "when", "whenever", "while", "if", "during", "before", "after", "unless", "except", "until":
 		return condition
 	case "to", "into", "onto", "from", "as", "at":
 		return target
-	case "because", "since", "otherwise", "weil", "porque":
+	case "because", "since", "otherwise":
 		return reason
 	}
 	if isFiller(word) {
@@ -167,7 +164,7 @@ func isUnit(word string) bool {
 	switch strings.TrimSuffix(word, "s") {
 	case "%", "percent", "space", "character", "char", "column", "line", "word", "m", "millisecond", "second", "minute", "hour",
 		"day", "week", "month", "time", "retrie", "attempt", "worker", "thread", "replica", "approval", "reviewer", "decimal",
-		"px", "kb", "mb", "gb", "leerzeichen", "espace", "espacio", "个空格":
+		"px", "kb", "mb", "gb":
 		return true
 	}
 	return word == "s"

@@ -15,10 +15,9 @@ const (
 )
 
 type term struct {
-	// word is as written, and text as compared.
-	word, text string
-	role       role
-	banned     bool
+	text   string
+	role   role
+	banned bool
 	// family is set on a value that excludes others of its family.
 	family string
 	// chosen marks the object of "use" or "with".
@@ -112,7 +111,7 @@ func (p *parser) step(i int, c cue) {
 
 func (p *parser) addTerm(i int) {
 	word := p.tokens[i].text
-	t := term{word: word, text: termOf(word), role: p.role, banned: p.banning, family: familyOf(word), chosen: p.choosing}
+	t := term{text: termOf(word), role: p.role, banned: p.banning, family: familyOf(word), chosen: p.choosing}
 	before := p.at(i - 1).text
 	if isQuantity(before, t.text, p.at(i+1).text) || p.isSetting(i) {
 		t.family = "quantity"
@@ -201,7 +200,7 @@ func (p *parser) listGoesOn(i int) bool {
 }
 
 func (p *parser) endClause() {
-	// A negation with nothing after it, as in German, applies to what precedes.
+	// A negation with nothing after it applies to what precedes.
 	if sofar := p.terms[p.clause:]; p.banning && !slices.ContainsFunc(sofar, isBanned) {
 		setBanned(sofar)
 	}

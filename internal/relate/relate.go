@@ -8,6 +8,7 @@ package relate
 import (
 	"math/bits"
 	"slices"
+	"strings"
 )
 
 // Relation is how a newer rule stands to an older one.
@@ -28,13 +29,14 @@ func (r Relation) String() string { return [...]string{"different", "same", "opp
 const maxAlternative = 3
 
 // Compare relates a newer statement to an older one where every term can be
-// accounted for. It works in any language that Parse knows.
+// accounted for. Anything less takes a model to judge.
 func Compare(older, newer Statement) Relation {
 	switch {
 	case older.text == newer.text:
 		return Same
 	case older.signature&newer.signature == 0 && (len(older.all) != 1 || len(newer.all) != 1),
-		bits.OnesCount64(older.signature^newer.signature) > 2*maxAlternative:
+		bits.OnesCount64(older.signature^newer.signature) > 2*maxAlternative,
+		older.hasOwnPath(&newer) && newer.hasOwnPath(&older):
 		return Different
 	case slices.Equal(older.all, newer.all):
 		return compareRoles(&older, &newer)
@@ -67,7 +69,34 @@ func isRearranged(a, b *Statement) bool {
 	if !a.setting.within(b.setting) && !b.setting.within(a.setting) {
 		return true
 	}
-	return (a.ordered || b.ordered) && !slices.EqualFunc(a.terms, b.terms, func(x, y term) bool { return x.text == y.text })
+	return swapsTerms(a, b) || (a.ordered || b.ordered) && !slices.EqualFunc(a.terms, b.terms, func(x, y term) bool { return x.text == y.text })
+}
+
+// swapsTerms tells "replace X with Y" from "replace Y with X", in any language:
+// two terms that play one part in both statements come in opposite orders.
+func swapsTerms(a, b *Statement) bool {
+	type part struct {
+		role   role
+		banned bool
+	}
+	last := map[[2]part]int{}
+	for i, t := range a.terms {
+		at := b.index(t.text)
+		if at < 0 || a.index(t.text) < i || t.text == "before" {
+			continue
+		}
+		parts := [2]part{{t.role, t.banned}, {b.terms[at].role, b.terms[at].banned}}
+		if at < last[parts] {
+			return true
+		}
+		last[parts] = at
+	}
+	return false
+}
+
+// hasOwnPath reports whether s names a file or folder that other does not.
+func (s *Statement) hasOwnPath(other *Statement) bool {
+	return slices.ContainsFunc(s.all, func(text string) bool { return strings.Contains(text, "/") && !other.all.has(text) })
 }
 
 // isHalfOf reports whether part is "X" or "not Y" where whole is "X, not Y".
@@ -104,7 +133,7 @@ func changesValue(older, newer *Statement) bool {
 	if len(was) != 1 || len(now) != 1 || older.forbids != newer.forbids || !slices.Equal(older.banned, newer.banned) {
 		return false
 	}
-	a, b := older.find(was[0]), newer.find(now[0])
+	a, b := older.terms[older.index(was[0])], newer.terms[newer.index(now[0])]
 	if a.banned || b.banned || a.role == scope || b.role == scope {
 		return false
 	}
@@ -115,6 +144,6 @@ func changesValue(older, newer *Statement) bool {
 	return a.chosen && b.chosen && len(older.all) > 1 && (newer.change || older.contrast && newer.contrast)
 }
 
-func (s *Statement) find(text string) term {
-	return s.terms[slices.IndexFunc(s.terms, func(t term) bool { return t.text == text })]
+func (s *Statement) index(text string) int {
+	return slices.IndexFunc(s.terms, func(t term) bool { return t.text == text })
 }

@@ -28,7 +28,6 @@ type Statement struct {
 	ordered bool
 	// signature has a bit for each term.
 	signature uint64
-	gist      gist
 }
 
 // Parse reads a rule. Parse once and compare many times: parsing costs more.
@@ -54,9 +53,6 @@ func Parse(text string) Statement {
 	s := Statement{text: text, terms: p.terms, change: p.change, forbids: slices.ContainsFunc(p.terms, isBanned)}
 	s.sortTerms(p.phrases)
 	s.contrast = p.contrast && len(s.banned) > 0 && len(s.asked) > 0
-	if !isMistake && !p.lapse && isEnglish(body, p.tokens) {
-		s.gist = readGist(body, &p)
-	}
 	return s
 }
 

@@ -16,13 +16,14 @@ type guardState struct {
 
 // turn lasts from one prompt of the user's to the next.
 type turn struct {
-	lifted           []string
-	edited, sentBack bool
+	lifted, requested []string
+	edited, sentBack  bool
 }
 
 const (
 	turnStarted = "turn"
 	lifted      = "lifted"
+	requested   = "requested"
 	reminded    = "reminded"
 	edited      = "edited"
 	needMet     = "met"
@@ -36,6 +37,8 @@ func (g *guardState) apply(c change) {
 		g.turn = turn{}
 	case lifted:
 		g.turn.lifted = append(g.turn.lifted, c.Name)
+	case requested:
+		g.turn.requested = append(g.turn.requested, c.Name)
 	case reminded:
 		g.reminded = append(g.reminded, c.Name)
 	case contextLost:
@@ -53,7 +56,7 @@ func (g *guardState) apply(c change) {
 
 // StartTurn notes a prompt from the user.
 func (s *Session) StartTurn() {
-	if last := s.guards.turn; last.edited || last.sentBack || len(last.lifted) > 0 {
+	if last := s.guards.turn; last.edited || last.sentBack || len(last.lifted)+len(last.requested) > 0 {
 		s.record(change{Kind: turnStarted})
 	}
 }
@@ -63,6 +66,12 @@ func (s *Session) Lift(id string) { s.record(change{Kind: lifted, Name: id}) }
 
 // Lifted reports whether a lesson's guard is set aside.
 func (s *Session) Lifted(id string) bool { return slices.Contains(s.guards.turn.lifted, id) }
+
+// Request notes that this turn's prompt asks for what a lesson's guard forbids.
+func (s *Session) Request(id string) { s.record(change{Kind: requested, Name: id}) }
+
+// Requested reports whether Request was called for the lesson in this turn.
+func (s *Session) Requested(id string) bool { return slices.Contains(s.guards.turn.requested, id) }
 
 // Remind notes that a guard has given its one reminder.
 func (s *Session) Remind(id string) { s.record(change{Kind: reminded, Name: id}) }

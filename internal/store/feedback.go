@@ -175,14 +175,13 @@ func (s *Store) PendingFeedback(limit int) ([]lesson.Feedback, error) {
 	return s.feedback("pending ORDER BY row LIMIT ?", limit)
 }
 
-// HasPending reports whether PendingFeedback would return anything.
-func (s *Store) HasPending() (bool, error) {
-	return s.index.one("SELECT 1 FROM feedback WHERE pending LIMIT 1", nil, new(int))
-}
-
-// MarkDigested takes a record off the pending list.
-func (tx *Tx) MarkDigested(id string) error {
-	return tx.index.exec("UPDATE feedback SET pending = 0 WHERE id = ?", id)
+// TakePending takes a record off the pending list, and reports whether it was on it.
+func (tx *Tx) TakePending(id string) (bool, error) {
+	waiting, err := tx.index.one("SELECT 1 FROM feedback WHERE id = ? AND pending", []any{id}, new(int))
+	if err != nil || !waiting {
+		return false, err
+	}
+	return true, tx.index.exec("UPDATE feedback SET pending = 0 WHERE id = ?", id)
 }
 
 // SearchableFeedback returns the corpus of feedback. It is brought up to date

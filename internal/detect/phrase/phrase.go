@@ -161,6 +161,20 @@ func (t Text) After(l List) (word string, ok bool) {
 	return "", false
 }
 
+// Before returns t up to the first phrase of l, and whether there is one.
+func (t Text) Before(l List) (Text, bool) {
+	end := len(t)
+	for p := range l.All {
+		if i := t.index(p); i >= 0 {
+			end = min(end, i)
+		}
+	}
+	if end == len(t) {
+		return t, false
+	}
+	return t[:end] + ", $ ", true
+}
+
 // Words returns t's words without the marks for edges.
 func (t Text) Words() []string {
 	return slices.DeleteFunc(strings.Fields(string(t)), func(w string) bool {

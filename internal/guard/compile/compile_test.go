@@ -80,6 +80,7 @@ func FuzzGuard(f *testing.F) {
 			t.Errorf("%q: %v", text, err)
 		}
 		compile.Lifts(text, *g)
+		compile.ReadRequest(text).RunsInto(*g, "/project")
 	})
 }
 

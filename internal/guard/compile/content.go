@@ -130,7 +130,7 @@ func (p *parser) readText(s span) ([]string, span) {
 // isCodeText reports whether s begins with something that only code would hold.
 func isCodeText(s span) bool {
 	word := s[0].raw
-	if len(word) < 2 || isFlag(word) || strings.ContainsFunc(word, isEastAsian) {
+	if len(word) < 2 || isFlag(word) || strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return false
 	}
 	inFiles := false

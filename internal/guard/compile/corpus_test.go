@@ -19,7 +19,7 @@ import (
 func learn(text string) []lesson.Guard {
 	var guards []lesson.Guard
 	m := detect.Message{Text: text}
-	for _, draft := range distill.Prompt(m, detect.Classify(m)) {
+	for _, draft := range distill.Prompt(m) {
 		if g := compile.Guard(compile.Input{Text: draft.Text, Message: text}); g != nil && g.State == lesson.GuardOn {
 			guards = append(guards, *g)
 		}

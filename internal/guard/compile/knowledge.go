@@ -26,7 +26,7 @@ var deeds = []entry{
 	{"skip hooks|skip the hooks|skip git hooks|skip the git hooks|skip pre-commit|skip pre-commit hooks|skip the pre-commit hook|skip the pre-commit hooks|skipping hooks|skipping the hooks|" +
 		"bypass hooks|bypass the hooks|bypass git hooks|bypass pre-commit|bypass pre-commit hooks|bypass the pre-commit hook|bypass the pre-commit hooks|bypassing hooks|bypassing the hooks|--no-verify", "git commit --no-verify|git push --no-verify"},
 	{"merge prs|merge a pr|merge pull requests|merging prs|merge your own prs", "gh pr merge"},
-	{"open prs|open a pr|opening a pr|create prs|create a pr|creating a pr|open a pull request|opening a pull request|opening prs", "gh pr create"},
+	{"open prs|open a pr|opening a pr|create prs|create a pr|creating a pr|open a pull request|create a pull request|opening a pull request|opening prs", "gh pr create"},
 	{"merge|merging", "git merge|gh pr merge"},
 	{"publish|publishing", "npm publish|pnpm publish|yarn publish|cargo publish|twine upload|uv publish|poetry publish|gem push"},
 	{"deploy|deploying", "vercel deploy|vercel --prod|fly deploy|netlify deploy|firebase deploy|wrangler deploy|cdk deploy|serverless deploy|make deploy|npm run deploy"},

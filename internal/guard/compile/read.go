@@ -9,16 +9,19 @@ import (
 )
 
 // statements returns the sentences of text that are not questions.
-func statements(text string) []span {
+func statements(text string) []span { return sentences(text, politeOrders) }
+
+// sentences also keeps the questions that open with a phrase of polite.
+func sentences(text string, polite phrase.List) []span {
 	var all []span
 	var current span
 	finish := func(question bool) {
-		if s := linked(current); len(s) > 0 && (!question && !isQuestion(s) || s.skip(leadIns).opens(politeOrders)) {
+		if s := linked(current); len(s) > 0 && (!question && !isQuestion(s) || s.skip(leadIns).opens(polite)) {
 			all = append(all, s)
 		}
 		current = nil
 	}
-	for text = translated(text); text != ""; {
+	for text = plainPunctuation(text); text != ""; {
 		var piece, closing string
 		var quoted bool
 		if text[0] == '\n' {
@@ -35,6 +38,13 @@ func statements(text string) []span {
 	}
 	finish(false)
 	return all
+}
+
+func plainPunctuation(text string) string {
+	if utf8.RuneCountInString(text) == len(text) {
+		return text
+	}
+	return strings.NewReplacer("’", "'", "“", `"`, "”", `"`, "—", ", ", "–", ", ").Replace(text)
 }
 
 // nextPiece cuts a word or a quotation, and the punctuation after it, off text.

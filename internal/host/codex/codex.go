@@ -109,6 +109,9 @@ const cannotAsk = " Codex cannot ask, so the call was not run. Do not work aroun
 // Render returns a hook's standard output. Codex runs a call that a hook asks
 // about, so that becomes a denial.
 func (Host) Render(event host.Event, reply host.Reply) ([]byte, error) {
+	if reply.Requested {
+		reply.Decision = ""
+	}
 	if reply.Decision == host.Ask {
 		reply.Reason += cannotAsk
 		if event.Kind == host.PreTool {

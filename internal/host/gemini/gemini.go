@@ -105,7 +105,7 @@ func (Host) Render(event host.Event, reply host.Reply) ([]byte, error) {
 	switch {
 	case event.Kind == host.PreTool && reply.Decision == host.Deny:
 		out.Decision, out.Reason = "deny", reply.Reason
-	case event.Kind == host.PreTool && reply.Decision == host.Ask:
+	case event.Kind == host.PreTool && reply.Decision == host.Ask && !reply.Requested:
 		out.Decision, out.Reason = "deny", strings.TrimSpace(reply.Reason+" "+cannotAsk)
 	case event.Kind == host.Stop && reply.Decision == host.Deny && !event.Continuing:
 		out.Decision, out.Reason = "block", reply.Reason

@@ -1,0 +1,82 @@
+package detect
+
+import (
+	"slices"
+	"strings"
+
+	"rlhf/internal/detect/phrase"
+	"rlhf/internal/words"
+)
+
+// Retraction is a clause that may take a rule back.
+type Retraction struct {
+	Text string
+	// Subject holds the words that name the rule: "jest" in "forget the jest rule".
+	Subject []string
+	// Sure is set if nothing but a rule of the user's can be meant, and for good.
+	// Vague is set if it calls that a "thing".
+	Sure, Vague bool
+	// Latest is set for "scratch that".
+	Latest bool
+	// Allows is an order that may be given again: "use vitest", for "back to vitest".
+	Allows string
+}
+
+const (
+	withdrawals phrase.List = "forget|scrap|scratch|never mind|nevermind|nvm|disregard|unlearn|retract|i take back|take back"
+	// removals may as well be about a rule of a linter or a firewall.
+	removals  phrase.List = "drop|ignore|remove|delete|cancel|undo|lift|ditch|kill|revoke|stop enforcing|i changed my mind|ive changed my mind|changed my mind|i was wrong"
+	ruleNames phrase.List = "rule|rules|ban|lesson|guard|restriction|what i said|what i told you|i said|my mind|i was wrong"
+	expiries  phrase.List = "no longer applies|doesnt apply anymore|is obsolete|is outdated|is lifted"
+	returns   phrase.List = "back to|go back to|going back to|switch back to|switching back to|we switched back to|were back on|were back to|were going back to|we went back to|move back to|we moved back to"
+	renewals  phrase.List = "again|after all|from now on|going forward"
+)
+
+// Retractions returns the clauses of voice that may take a rule back.
+func Retractions(voice string) (found []Retraction) {
+	const hints = withdrawals + "|" + ruleNames + "|" + renewals + "|back|thing|is fine now|is ok now|is allowed now"
+	if !phrase.Read(voice).Has(hints) {
+		return nil
+	}
+	for _, sentence := range Sentences(WithoutReported(voice)) {
+		if isQuestion(sentence) && !phrase.Read(sentence).Has("can you|could you") || phrase.Read(sentence).Has(temporary+"|if|unless") {
+			continue
+		}
+		starts := append(clauseStarts(sentence), len(sentence))
+		for i := range len(starts) - 1 {
+			if r, ok := ReadRetraction(strings.TrimRight(sentence[starts[i]:starts[i+1]], " ,;:.!?")); ok {
+				found = append(found, r)
+			}
+		}
+	}
+	return found
+}
+
+// ReadRetraction reads one clause, such as the Text of a Retraction.
+func ReadRetraction(clause string) (Retraction, bool) {
+	r := Retraction{Text: clause}
+	plain := Plain(strings.NewReplacer("`", "", `"`, "").Replace(clause))
+	plain, _ = phrase.TrimLeading(plain, "lets|no|wait|yeah")
+	plain = Plain(plain)
+	t := phrase.Read(plain)
+	if rest, ok := phrase.TrimLeading(plain, returns); ok {
+		r.Allows = "use " + strings.TrimPrefix(strings.TrimSpace(rest), "using ")
+		return r, t.Len() <= 8
+	}
+	if t.Opens("scratch that ,|scrap that ,|forget that ,|i take that back ,|i take it back ,|forget i said that ,|forget that rule ,|scrap that rule ,|forget what i just said ,|forget what i said ,") {
+		r.Latest = true
+		return r, true
+	}
+	order := strings.TrimPrefix(plain, "you can ")
+	if rest, ok := phrase.TrimLeading(order, withdrawals+"|"+removals); ok || t.Has(expiries) {
+		r.Vague = !t.Has(ruleNames) && t.Has("thing|stuff|business")
+		r.Sure = !r.Vague && (!phrase.Read(order).Opens(removals) || t.Has("what i said|what i told you|my rule|ban|lesson"))
+		named, _ := phrase.Read(rest).Before("because|since|and|but|we|its")
+		r.Subject = slices.DeleteFunc(named.Without(ruleNames+"|"+expiries+"|thing|stuff|business|whole|earlier|old|never|dont|not|no|always|use|using|against").Words(), words.IsStop)
+		return r, len(r.Subject) > 0 && (r.Vague || t.Has(ruleNames))
+	}
+	granted := t.Has("you can|you may|feel free to|its fine to|its ok to") && t.Has(renewals) ||
+		t.Has("is fine|is ok|is okay|is allowed|are fine|are allowed") && t.Has(renewals+"|now")
+	r.Allows = plain
+	return r, granted && !t.Has("not|never|dont")
+}
