@@ -7,13 +7,14 @@ import (
 
 	"rlhf/internal/detect/phrase"
 	"rlhf/internal/lesson"
+	"rlhf/internal/words"
 )
 
 const (
 	// forGood says outright that a rule lasts.
-	forGood = "never|always|ever|under no circumstances|" + henceforth + "|" + scope + "|" + habits + "|" + customs + "|" + memos + "|" + reminders
+	forGood = "ever|under no circumstances|" + henceforth + "|" + scope + "|" + habits + "|" + customs + "|" + memos + "|" + reminders
 	// standing tells of a habit, a routine or a fact that will not change.
-	standing = "stop using|stop doing|stop adding|stop leaving|stop creating|stop putting|stop apolog*|quit using|you keep|anymore|by hand|hand edit|hand-edit|without|before|unless i|" +
+	standing = "stop using|stop doing|stop adding|stop leaving|stop creating|stop putting|stop apolog*|quit using|you keep|anymore|hand edit|hand-edit|unless i|without ask*|without run*|without check*|without test*|without my|without permission|" +
 		"owns|gets overwritten|is pinned|" + generated + "|its generated|theyre generated|its vendored|its managed|" + bans + "|" + claims
 	// circumstances are of the moment.
 	circumstances phrase.List = "already|im|i am|ill|i will|i just|i did|ive|still|busy|while"
@@ -26,6 +27,7 @@ const (
 func withExtent(rules []Rule, message phrase.Text, brief bool) (kept []Rule) {
 	for _, r := range rules {
 		t := phrase.Read(r.Text)
+		head, _, _ := strings.Cut(r.Text, ", ")
 		near := t
 		if brief {
 			near = message
@@ -33,7 +35,7 @@ func withExtent(rules []Rule, message phrase.Text, brief bool) (kept []Rule) {
 		switch {
 		case t.Has(spots):
 			continue
-		case t.Has(forGood), brief && near.Has(reminders+"|"+memos+"|we use|"+scope):
+		case t.Has(forGood), t.Has(", never|, always"), phrase.Read(head).Has("never|always|by hand"), brief && near.Has(reminders+"|"+memos+"|we use|"+scope):
 		case isRemark(t):
 			continue
 		case near.Has(circumstances) && r.Corrects, isBan(t) && !near.Has(standing) && !bansForGood(t, r.Text), swapsNames(t, r.Text):
@@ -74,7 +76,8 @@ func isBan(t phrase.Text) bool {
 // one, or that is on a whole kind of code: "no print() in src/".
 func bansForGood(t phrase.Text, text string) bool {
 	if _, alternative, ok := strings.Cut(strings.ToLower(text), ", use "); ok {
-		return !phrase.Read(alternative).Opens("a|an|the|my|that|this|what") || t.Opens("no")
+		first, _, _ := strings.Cut(alternative, " ")
+		return !words.IsStop(first) && !strings.Contains(first, "'") || t.Opens("no")
 	}
 	noun, ok := t.After("no more|no")
 	return ok && !phrase.List("new|edits|changes|commits|pushing|pushes|tests").Holds(noun) && (t.Has("in|under|anywhere|outside") || t.Has(bannable))
@@ -82,7 +85,10 @@ func bansForGood(t phrase.Text, text string) bool {
 
 // swapsNames recognises "use userId, not id", which is likely about one variable.
 func swapsNames(t phrase.Text, text string) bool {
-	return t.Opens("use|its") && !isPractical(t) && slices.ContainsFunc(strings.Fields(text), func(word string) bool {
+	if !t.Opens("use|its") || isPractical(t) {
+		return false
+	}
+	return t.Has("in the") || slices.ContainsFunc(strings.Fields(text), func(word string) bool {
 		word = strings.Trim(word, "`")
 		return word != "" && unicode.IsLower(rune(word[0])) && (strings.ContainsFunc(word, unicode.IsUpper) || strings.Contains(word, "_"))
 	})
@@ -90,11 +96,24 @@ func swapsNames(t phrase.Text, text string) bool {
 
 // memoIn returns what follows "remember:", whatever it is.
 func memoIn(sentence string) []Rule {
-	lead, text, found := strings.Cut(sentence, ":")
-	if !found {
-		lead, text, found = strings.Cut(sentence, "：")
+	const word = "remember"
+	at := strings.Index(strings.ToLower(sentence), word)
+	if at < 0 || at+len(word) > len(sentence) || !strings.EqualFold(sentence[at:at+len(word)], word) {
+		return nil
 	}
-	if !found || !phrase.Read(lead).Has("remember , $|remember this , $|remember that , $") || Plain(lead+":") != "" && !phrase.Read(Plain(lead)).Opens("remember") {
+	rest := sentence[at+len(word):]
+	text, found := "", false
+	for mark := range phrase.List(":|：| :| this:| that:| - | — ").All {
+		if after, ok := strings.CutPrefix(rest, mark); ok {
+			text, found = after, true
+		}
+	}
+	if phrase.Read(rest).Opens("that the|that our") && !isQuestion(sentence) {
+		text, found = phrase.TrimLeading(strings.TrimSpace(rest), "that")
+	}
+	// "I can't remember: …" and "a note to remember: …" ask for nothing.
+	clauses := clauseStarts(sentence[:at])
+	if !found || Plain(strings.TrimSpace(sentence[clauses[len(clauses)-1]:at])+",") != "" {
 		return nil
 	}
 	t := phrase.Read(text)

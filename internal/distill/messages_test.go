@@ -39,7 +39,7 @@ func TestHowFarARuleReaches(t *testing.T) {
 			"don't run npm install, I already did", "please don't open a PR", "dont touch package.json", "leave src/cart.ts alone", "hands off infra/prod",
 			"stop running git fetch", "stop pushing to main, CI is busy", "don't use docker, I'm on the train", "do not edit schema.sql, I'll do it",
 			"no more commits please", "use userId not user_id", "avoid git rebase", "remember: don't deploy today", "Don't use sudo here",
-			"don't use npm, use the copy I downloaded",
+			"don't use npm, use the copy I downloaded", "don't push without me", "don't edit a.yaml again, I fixed it by hand", "dont open a PR, we always do that on friday",
 		},
 		"": {
 			"no, use pnpm not npm", "never use yarn here", "stop using pip install, we use uv add here", "always sign commits", "we use zustand",

@@ -68,6 +68,9 @@ func (s *Service) Capture(ctx context.Context, heard lesson.Feedback) (*Captured
 		}
 	}
 	captured := &Captured{Feedback: s.stamp(heard)}
+	if s.isIdle(captured.Feedback) {
+		return nil, nil
+	}
 	if err := s.store.AppendFeedback(captured.Feedback); err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func (s *Service) readPending() (readings []reading, err error) {
 	pending, err := s.store.PendingFeedback(batchSize)
 	for i, feedback := range pending {
 		// What a retraction means depends on all that was said before it.
-		if i > 0 && slices.ContainsFunc(feedback.Drafts, isTakenBack) {
+		if i > 0 && len(retractionsIn(feedback)) > 0 {
 			break
 		}
 		r := reading{feedback: feedback.ID}
@@ -64,8 +64,6 @@ func (s *Service) readPending() (readings []reading, err error) {
 	}
 	return readings, err
 }
-
-func isTakenBack(draft lesson.Draft) bool { return draft.Extent == lesson.TakenBack }
 
 func (s *Service) statementsIn(feedback lesson.Feedback) (statements []Statement, err error) {
 	common := Statement{Intensity: feedback.Intensity, Message: feedback.Text}

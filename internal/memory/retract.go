@@ -19,21 +19,23 @@ type withdrawal struct {
 	retracted, suspended []string
 }
 
-// freshFor is how long after it was said "the jest thing" still means a lesson.
-const freshFor = time.Hour
+// isIdle reports whether feedback is no more than words that take nothing back.
+func (s *Service) isIdle(feedback lesson.Feedback) bool {
+	if feedback.Signal != lesson.None || slices.ContainsFunc(feedback.Drafts, func(d lesson.Draft) bool { return d.Extent != lesson.TakenBack }) {
+		return false
+	}
+	w, err := s.withdrawn(feedback)
+	return err == nil && w.retracted == nil && w.suspended == nil
+}
+
+// For this long after a rule was said, "the jest thing" and "that rule" may mean it.
+const freshFor, justNow = time.Hour, 10 * time.Minute
 
 // withdrawn works out which lessons a message takes back. One that its words
 // single out is retracted, and any other that they may mean is suspended.
 func (s *Service) withdrawn(feedback lesson.Feedback) (w withdrawal, err error) {
 	var doubtful []lesson.Lesson
-	for _, draft := range feedback.Drafts {
-		if !isTakenBack(draft) {
-			continue
-		}
-		r, ok := detect.ReadRetraction(draft.Text)
-		if !ok {
-			continue
-		}
+	for _, r := range retractionsIn(feedback) {
 		meant, err := s.meantBy(r, feedback)
 		if err != nil {
 			return w, err
@@ -52,11 +54,27 @@ func (s *Service) withdrawn(feedback lesson.Feedback) (w withdrawal, err error) 
 	return w, nil
 }
 
+func retractionsIn(feedback lesson.Feedback) (all []detect.Retraction) {
+	if feedback.Via != lesson.ViaPrompt && feedback.Via != lesson.ViaRejection {
+		return nil
+	}
+	for _, draft := range feedback.Drafts {
+		read := detect.Choice
+		if draft.Extent == lesson.TakenBack {
+			read = detect.ReadRetraction
+		}
+		if r, ok := read(draft.Text); ok && draft.Extent != lesson.ThisSession {
+			all = append(all, r)
+		}
+	}
+	return all
+}
+
 func singlesOut(r detect.Retraction, l lesson.Lesson, feedback lesson.Feedback) bool {
 	const oneThought = 20
 	switch {
 	case r.Latest:
-		return phrase.Read(feedback.Turn.Request).Len() <= oneThought
+		return isStatedIn(feedback.Turn.Request, l) && phrase.Read(feedback.Turn.Request).Len() <= oneThought
 	case r.Vague:
 		return feedback.At.Sub(l.LastSeen) < freshFor
 	}
@@ -65,49 +83,72 @@ func singlesOut(r detect.Retraction, l lesson.Lesson, feedback lesson.Feedback) 
 
 // meantBy returns the lessons in force that a retraction could be about.
 func (s *Service) meantBy(r detect.Retraction, feedback lesson.Feedback) (meant []lesson.Lesson, err error) {
+	for _, holder := range s.readable() {
+		var found []lesson.Lesson
+		switch {
+		case r.Allows == "":
+			found, err = holder.named(r, feedback)
+		case holder == s || !r.Implied:
+			// What one project uses says nothing of the user's others.
+			found, err = holder.forbidding(compile.ReadGrant(r.Allows))
+		}
+		if err != nil {
+			return nil, err
+		}
+		meant = append(meant, found...)
+	}
+	// Old words, from a transcript, take back nothing that was said since.
+	return slices.DeleteFunc(meant, func(l lesson.Lesson) bool {
+		return l.LastSeen.After(feedback.At) || l.Status == lesson.ForSession && l.Session != lesson.SessionHash(feedback.Session)
+	}), nil
+}
+
+func (s *Service) forbidding(allowed compile.Request) (found []lesson.Lesson, err error) {
+	triggered, err := s.store.Triggered(allowed.Triggers()...)
+	for _, l := range triggered {
+		if !allowed.RunsInto(*l.Guard, s.Project.Worktree) {
+			continue
+		}
+		if l, err = s.store.Lesson(l.ID); err != nil {
+			return nil, err
+		}
+		found = append(found, l)
+	}
+	return found, err
+}
+
+// named goes by a lesson's quotes and guard too, since a model may have worded its text.
+func (s *Service) named(r detect.Retraction, feedback lesson.Feedback) ([]lesson.Lesson, error) {
 	query := strings.Join(r.Subject, " ")
 	if r.Latest {
 		query = feedback.Turn.Request
 	}
-	for _, holder := range s.readable() {
-		candidates, err := holder.guardedOrNear(query)
-		if err != nil {
-			return nil, err
-		}
-		for _, l := range candidates {
-			// Old words, from a transcript, take back nothing that was said since.
-			holds := l.Status == lesson.Active || l.Status == lesson.ForSession && l.Session == lesson.SessionHash(feedback.Session)
-			if holds && !l.LastSeen.After(feedback.At) && s.concerns(r, l, query) {
-				meant = append(meant, l)
-			}
-		}
-	}
-	return meant, nil
-}
-
-func (s *Service) guardedOrNear(query string) ([]lesson.Lesson, error) {
-	found, err := s.store.Guarded()
+	guarded, err := s.store.Guarded()
 	if err != nil {
 		return nil, err
 	}
 	near, err := s.nearInWords(query)
-	return append(found, slices.DeleteFunc(near, func(l lesson.Lesson) bool { return l.Guard != nil })...), err
+	near = slices.DeleteFunc(near, func(l lesson.Lesson) bool { return l.Guard != nil })
+	return slices.DeleteFunc(append(guarded, near...), func(l lesson.Lesson) bool {
+		switch {
+		case r.Latest && (query == "" || phrase.Read(r.Text).Has("rule")) && feedback.At.Sub(l.LastSeen) < justNow:
+			return false
+		case r.Latest:
+			return !isStatedIn(query, l)
+		case r.GivesUp:
+			return l.Guard == nil || !mentions(l.Guard.Instead, query)
+		case l.Guard != nil:
+			return !mentions(strings.Join(append([]string{l.Text, guard.Describe(*l.Guard), l.Guard.Instead}, l.Quotes...), " "), query)
+		}
+		return !mentions(strings.Join(append([]string{l.Text}, l.Quotes...), " "), query)
+	}), err
 }
 
-// concerns goes by a lesson's quotes and guard too, since a model may have
-// worded its text.
-func (s *Service) concerns(r detect.Retraction, l lesson.Lesson, query string) bool {
-	if r.Allows != "" {
-		return l.Guard != nil && compile.Lets(r.Allows, *l.Guard, s.Project.Worktree)
-	}
-	wordings := append([]string{l.Text}, l.Quotes...)
-	if r.Latest {
-		return slices.ContainsFunc(wordings, func(text string) bool { return strings.Contains(canonical(query), canonical(text)) })
-	}
-	if l.Guard != nil {
-		wordings = append(wordings, guard.Describe(*l.Guard), l.Guard.Instead)
-	}
-	known := words.Terms(strings.Join(wordings, " "))
-	wanted := words.Terms(query)
+func isStatedIn(message string, l lesson.Lesson) bool {
+	return slices.ContainsFunc(append([]string{l.Text}, l.Quotes...), func(text string) bool { return strings.Contains(canonical(message), canonical(text)) })
+}
+
+func mentions(text, subject string) bool {
+	known, wanted := words.Terms(text), words.Terms(subject)
 	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(term string) bool { return !slices.Contains(known, term) })
 }

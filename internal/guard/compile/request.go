@@ -129,14 +129,21 @@ func (r Request) Triggers() (triggers []string) {
 // guard that only says what must come first or with it still holds.
 func (r Request) RunsInto(g lesson.Guard, root string) bool {
 	return slices.ContainsFunc(r.orders, func(o order) bool {
-		return slices.ContainsFunc(g.Checks, func(check lesson.Check) bool { return o.runsInto(check, root) })
+		return slices.ContainsFunc(g.Checks, func(check lesson.Check) bool { return o.runsInto(check, g.Instead, root) })
 	})
 }
 
-func (o order) runsInto(check lesson.Check, root string) bool {
+func (o order) runsInto(check lesson.Check, instead, root string) bool {
 	switch check.Kind {
 	case lesson.CommandCheck:
-		return check.Command != nil && len(check.Command.Unless) == 0 && o.names(check)
+		return check.Command != nil && len(check.Command.Unless) == 0 && slices.ContainsFunc(o.named, func(named lesson.Check) bool {
+			if named.Kind != lesson.CommandCheck {
+				return false
+			}
+			// "Use pip" runs into "uv add, not pip install", but "use npm" not into "never npm publish".
+			line := commandLine(*named.Command)
+			return stops(check, line, instead) || line == check.Command.Program && instead != "" && !strings.Contains(instead, line) && covers(named, check)
+		})
 	case lesson.PathCheck:
 		_, tripped := guard.Trips(lesson.Guard{Checks: []lesson.Check{check}}, guard.Analyse(tool.Call{Files: o.files}, root), nil)
 		// "Update schema.sql" names db/schema.sql.
@@ -148,28 +155,23 @@ func (o order) runsInto(check lesson.Check, root string) bool {
 		const marks = ".();:'\" "
 		text := strings.ToLower(strings.Trim(check.Text, marks))
 		written := " " + strings.NewReplacer("(", " ", ")", " ", ";", " ").Replace(strings.ToLower(o.words.written())) + " "
-		return o.names(check) || o.words.opens(addVerbs+"|use") && text != "" && strings.Contains(written, " "+text+" ")
+		return slices.ContainsFunc(o.named, func(named lesson.Check) bool { return covers(named, check) }) ||
+			o.words.opens(addVerbs+"|use") && text != "" && strings.Contains(written, " "+text+" ")
 	default:
 		return false
 	}
 }
 
-func (o order) names(check lesson.Check) bool {
-	return slices.ContainsFunc(o.named, func(named lesson.Check) bool { return covers(named, check) })
-}
-
-// Lets reports whether words such as "use vitest" or "npm is fine again" allow
-// what g forbids.
-func Lets(words string, g lesson.Guard, root string) bool {
-	for _, s := range statements(words) {
-		s = s.skip(leadIns + "|" + grants).until("again|after all|from now on|going forward")
-		allowed := s.written()
-		if s.has(grantsAfter) {
-			allowed = "use " + s.until(grantsAfter).skip("using").written()
-		}
-		if ReadRequest(allowed).RunsInto(g, root) {
-			return true
-		}
+// ReadGrant reads words such as "use vitest" or "npm is fine again" as the
+// request that they allow.
+func ReadGrant(words string) Request {
+	all := statements(words)
+	if len(all) == 0 {
+		return Request{}
 	}
-	return false
+	s := all[0].skip(leadIns + "|" + grants).until("again|after all|from now on|going forward")
+	if s.has(grantsAfter) {
+		return ReadRequest("use " + s.until(grantsAfter).skip("using").written())
+	}
+	return ReadRequest(s.written())
 }
