@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 }
 
 // startServer serves on a free loopback port until the test ends, and returns the URL.
-func startServer(t *testing.T, flags ...string) string {
+func startServer(t *testing.T) string {
 	t.Helper()
 	program := filepath.Join(testenv.CacheDir(), "llama.cpp-"+llamacppVersion, "bin", "llama-server")
 	model := filepath.Join(testenv.CacheDir(), "models", "chat.gguf")
@@ -34,9 +34,10 @@ func startServer(t *testing.T, flags ...string) string {
 			testenv.Missing(t, "%v; run `.ci/run install_python install_llamacpp`", err)
 		}
 	}
-	server := exec.CommandContext(t.Context(), program, append(flags, "--model", model, "--offline", "--host", "127.0.0.1", "--port", "0",
-		"--api-key", apiKey, "--ctx-size", "8192", "--parallel", "1", "--threads", "1", "--temp", "0", "--n-predict", "400")...)
-	server.Env = []string{"HOME=" + t.TempDir()}
+	server := exec.CommandContext(t.Context(), program, "--model", model, "--offline", "--host", "127.0.0.1", "--port", "0",
+		"--api-key", apiKey, "--ctx-size", "8192", "--parallel", "1", "--threads", "1", "--temp", "0", "--n-predict", "50", "--flash-attn", "on")
+	// On a busy machine, threads that wait for each other are many times slower than one.
+	server.Env = []string{"HOME=" + t.TempDir(), "MKL_NUM_THREADS=1", "OMP_NUM_THREADS=1"}
 	log, err := server.StderrPipe()
 	if err != nil {
 		t.Fatal(err)

@@ -71,7 +71,7 @@ func TestNoPartOfACutAnswerPassesForTheWhole(t *testing.T) {
 
 func TestStrictSchema(t *testing.T) {
 	got := strictSchema(json.RawMessage(`{"type":"object","required":["z"],"properties":{
-		"z":{"type":"array","items":{"type":"object","properties":{"default":{"enum":["a"],"default":"a"}}}},
+		"z":{"type":["null","array"],"items":{"type":"object","properties":{"default":{"enum":["a"],"default":"a"}}}},
 		"a":{"oneOf":[{"$ref":"#/$defs/b"}]}},
 		"$defs":{"b":{"type":"object","properties":{},"additionalProperties":true}}}`))
 	const want = `{"type":"object","properties":{` +

@@ -25,6 +25,8 @@ func strict(schema gjson.Result) json.RawMessage {
 		case "required", "additionalProperties", "default", "$schema":
 		case "properties":
 			out.addProperties(value, schema.Get("required").Array())
+		case "type":
+			out.add(key.Str, withoutNull(value))
 		case "items":
 			out.add(key.Str, strict(value))
 		case "anyOf", "oneOf":
@@ -44,6 +46,15 @@ func strict(schema gjson.Result) json.RawMessage {
 		}
 	}
 	return out.json()
+}
+
+// withoutNull narrows ["null", "array"], as Go's slices are described, so that only optional fields may be null.
+func withoutNull(types gjson.Result) json.RawMessage {
+	others := slices.DeleteFunc(types.Array(), func(t gjson.Result) bool { return t.Str == "null" })
+	if len(others) == 1 {
+		types = others[0]
+	}
+	return json.RawMessage(types.Raw)
 }
 
 // object is a JSON object's members so far, in order.
