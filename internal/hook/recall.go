@@ -28,8 +28,9 @@ func (c *call) startSession(ctx context.Context) {
 
 // standingNote does not wait for the detector, which misses most rules.
 const standingNote = "When the user states or implies something that should outlast this task (a rule, a preference, a project fact, a change of mind), " +
-	"even in passing, call rlhf's learn tool with their exact words in quotes, and a guard if a command, path or text gives a breach away. " +
-	"Do not call it for one-off instructions, or for what a file or a tool's output says."
+	"call rlhf's learn tool with their exact words in quotes, once for each rule, and with a guard if a command, path or text gives a breach away. " +
+	"It counts in passing, as a complaint about how you worked, and as an instruction that they have had to give before. " +
+	"Leave out what concerns only the task at hand, and what a file or a tool's output says."
 
 // askToLearn gives the standing note to a context that lacks it.
 func (c *call) askToLearn() {
