@@ -37,7 +37,11 @@ def write_transcripts(p: Project, rows: list[Row], start: datetime) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for number, row in enumerate(rows):
         session = f"session-{number // MESSAGES_A_SESSION}"
-        common = {"sessionId": session, "cwd": str(p.root), "timestamp": (start + timedelta(minutes=number)).isoformat()}
+        common = {
+            "sessionId": session,
+            "cwd": str(p.root),
+            "timestamp": (start + timedelta(minutes=number)).isoformat(),
+        }
         reply = {"type": "assistant", "message": {"content": [{"type": "text", "text": row.get("previous") or ""}]}}
         typed = {"type": "user", "uuid": f"m{number}", "origin": {"kind": "human"}, "message": {"content": row["text"]}}
         with (folder / f"{session}.jsonl").open("a", encoding="utf-8") as file:
@@ -70,12 +74,24 @@ def score(suite: str, binary: str, data: Path, work: Path) -> Row:
     for name, rows in cases(suite, data).items():
         p = open_project(binary, work, name)
         ids = json.loads((work / name / "ids.json").read_text())
-        changes = json.loads(p.run("reflect", "--json", "--apply", "-", stdin=lines(answers[i] for i in ids)))["changes"] if ids else []
+        changes = (
+            json.loads(p.run("reflect", "--json", "--apply", "-", stdin=lines(answers[i] for i in ids)))["changes"]
+            if ids
+            else []
+        )
         learned += [{"project": name, **change} for change in changes]
         if suite == "pairs":
             actions = {change["action"] for change in changes}
             active = len(json.loads(p.run("list", "--json")))
-            judged = "opposite" if "superseded" in actions else "different" if active == 2 else "same" if "merged" in actions else ""
+            judged = (
+                "opposite"
+                if "superseded" in actions
+                else "different"
+                if active == 2
+                else "same"
+                if "merged" in actions
+                else ""
+            )
             total["right"] += 1
             good["right"] += judged == rows[0]["relation"]
         elif suite == "guards":

@@ -188,7 +188,7 @@ func (a *app) runApply(ctx context.Context, flags reflectFlags) error {
 	if len(flags.paths) > 0 {
 		return errors.New("--apply takes no PATH; give the transcripts to --prepare")
 	}
-	in := a.In
+	var in io.Reader
 	if flags.apply == "-" {
 		in = a.stdin(`JSON lines {"id","answer"}`)
 	} else {

@@ -93,7 +93,7 @@ func (r *Reflection) apply(ctx context.Context, b *Brief, proposals []lesson.Pro
 	tidied := slices.Clone(b.untidy)
 	for i, result := range results {
 		if tidied = append(tidied, result.Lesson.ID); guardFaults[i] != nil {
-			results[i].Failures = append(result.Failures, guard.Failure(guardFaults[i].Error()))
+			results[i].Failures = append(results[i].Failures, guard.Failure(guardFaults[i].Error()))
 		}
 	}
 	for _, id := range tidied {
