@@ -49,7 +49,8 @@ def write_transcripts(p: Project, rows: list[Row], start: datetime) -> None:
 
 
 def prepare(suite: str, binary: str, data: Path, work: Path) -> Row:
-    briefs, messages = [], 0
+    briefs: list[Row] = []
+    messages = 0
     for name, rows in cases(suite, data).items():
         p = open_project(binary, work, name)
         start = datetime.now(UTC) - timedelta(days=1)

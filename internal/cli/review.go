@@ -98,6 +98,9 @@ func (a *app) printQueue(queue []memory.Pending) error {
 			if each.Guard != nil {
 				state = each.Guard.State
 			}
+			if state == lesson.GuardOn && each.Status == lesson.Pending {
+				state = "on once kept"
+			}
 			row(w, each.ID, each.Limited(brief(each.Lesson)), state, doubtOf(each))
 		}
 	})

@@ -95,3 +95,6 @@ func isAmong(name string, patterns []string) bool {
 		return matched || strings.Contains("/"+strings.Trim(name, "/")+"/", "/"+strings.Trim(pattern, "/")+"/")
 	})
 }
+
+// ForOnce reports whether a message marks what it says as an exception.
+func ForOnce(voice string) bool { return phrase.Read(voice).Without("anyway").Has(forOnce) }

@@ -65,6 +65,8 @@ func reach(outcome memory.Outcome) string {
 
 func enforcement(l lesson.Lesson) string {
 	switch {
+	case l.Enforced() && l.Guard.Mode == lesson.Ask:
+		return fmt.Sprintf("; asking you first, under: %s (rlhf guard disable %s)", guard.Describe(*l.Guard), l.ID)
 	case l.Enforced():
 		return fmt.Sprintf("; enforcing: %s (rlhf guard disable %s)", guard.Describe(*l.Guard), l.ID)
 	case l.Guard != nil && l.Guard.State == lesson.GuardProposed:

@@ -1,9 +1,11 @@
 package proposal
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"rlhf/internal/guard/compile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
 )
@@ -20,8 +22,11 @@ func (c *checker) checkSupport(d *draft) {
 		if t.Status == lesson.Pending {
 			continue
 		}
-		if subject(t.Lesson).shared(spoken) == 0 {
+		if subject(t.Lesson).shared(topicOf(withoutOtherFiles(said, t.Lesson))) == 0 {
 			d.wait("it drops “%s”, of which the quoted words say nothing", words.Clip(t.Text, 60))
+		}
+		if t.Enforced() && compile.ForOnce(said) && compile.Lifts(said, *t.Guard) {
+			d.wait("it drops “%s”, to which you only made an exception", words.Clip(t.Text, 60))
 		}
 		d.protect(t)
 	}
@@ -38,7 +43,21 @@ func (c *checker) checkSupport(d *draft) {
 		d.wait("it changes the guard of “%s”, of which the quoted words say nothing", words.Clip(d.same.Text, 60))
 	case d.Guard != nil && d.Guard.State == lesson.GuardOn && subject(own).shared(topicOf(said, d.evidence.answered())) == 0 && comparable(own.Text, said):
 		d.wait("it would stop calls, and the quoted words say nothing of them")
+	case d.Guard != nil && d.Guard.State == lesson.GuardOn && compile.ReadRequest(strings.Join(d.evidence.sentences, " ")).RunsInto(*d.Guard, c.mem.Project.Worktree):
+		d.wait("it would stop what the quoted words ask for")
 	}
+}
+
+// withoutOtherFiles drops the file names that a lesson does not name: yarn.lock says nothing of yarn.
+func withoutOtherFiles(said string, l lesson.Lesson) string {
+	named := words.Fold(l.Text + " " + strings.Join(l.Quotes, " "))
+	if l.Guard != nil && slices.ContainsFunc(l.Guard.Checks, func(check lesson.Check) bool { return len(check.Paths) > 0 }) {
+		return said
+	}
+	return strings.Join(slices.DeleteFunc(strings.Fields(words.Fold(said)), func(word string) bool {
+		word = strings.Trim(word, ".,;:!?()`\"'")
+		return path.Ext(word) != "" && !strings.ContainsFunc(word, words.Unspaced) && !strings.Contains(named, word)
+	}), " ")
 }
 
 // comparable reports whether two texts could share a word at all.

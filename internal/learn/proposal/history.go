@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
 )
 
@@ -17,17 +18,23 @@ func (c *checker) matchOwnMessage(d *draft) error {
 	}
 	var best *lesson.Lesson
 	var bestScore float64
+	counted := 0
 	for _, id := range d.Feedback {
 		lessons, err := c.mem.MadeFrom(id)
 		if err != nil {
 			return err
 		}
 		for _, l := range lessons {
+			// A lesson that has moved to the user's store has this message's evidence already.
+			if l.Status == lesson.Promoted && (d.same != nil && d.same.ID == l.ID || c.likeness(d, l) > 0) {
+				counted++
+			}
 			if score := c.likeness(d, l); score > bestScore && !c.claimed[l.ID] {
 				best, bestScore = &l, score
 			}
 		}
 	}
+	d.Counted = d.Counted || counted >= len(d.Feedback)
 	named := func(t target) bool { return best != nil && t.ID == best.ID }
 	if best != nil && d.same == nil && !slices.ContainsFunc(d.replaced, named) {
 		same, err := c.lookup(best.ID)
@@ -56,11 +63,29 @@ func (c *checker) matchOwnMessage(d *draft) error {
 			d.Guard = l.Guard
 		}
 	}
+	// A repeat keeps the old wording, which would belie a narrower guard.
+	if !d.Rewords && l.InForce() && c.narrows(d, l.Lesson) {
+		d.replaced, d.same = append(d.replaced, *l), nil
+	}
 	// A faulty guard is no reason to stop enforcing a sound one.
 	if d.Rewords && l.Enforced() && len(d.result.Failures) > 0 && len(d.Within) == 0 {
 		d.Guard = l.Guard
 	}
 	return nil
+}
+
+// narrows reports whether a draft lets through what a lesson does not.
+func (c *checker) narrows(d *draft, l lesson.Lesson) bool {
+	if len(d.Within) > 0 && !slices.Equal(d.Within, l.Within) {
+		return true
+	}
+	if d.Guard == nil || l.Guard == nil || d.Guard.State != lesson.GuardOn {
+		return false
+	}
+	return slices.ContainsFunc(d.Guard.Passes, func(example lesson.Example) bool {
+		_, stopped := guard.Try(*l.Guard, example, c.mem.Project.Worktree)
+		return stopped
+	})
 }
 
 func byModel(l lesson.Lesson) bool {
