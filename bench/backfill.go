@@ -15,8 +15,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rlhf/internal/embed"
+	"rlhf/internal/embed/model"
 	"rlhf/internal/jsonl"
-	"rlhf/internal/model"
 )
 
 // The limits of a backfill: its time, in scans with encoding, and its memory.

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"rlhf/internal/relate"
+	"rlhf/internal/english/relate"
 	"rlhf/internal/words"
 )
 

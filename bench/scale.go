@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"rlhf/internal/lesson"
-	"rlhf/internal/record"
 	"rlhf/internal/store"
+	"rlhf/internal/store/record"
 )
 
 const (

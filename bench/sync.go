@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"rlhf/internal/team/pgsync/pgtest"
+	"rlhf/internal/share/pgsync/pgtest"
 )
 
 // syncGrowth is how many times as long an idle sync may take as with the fewest lessons.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rlhf/internal/team"
-	"rlhf/internal/team/pgsync"
+	"rlhf/internal/share/pgsync"
+	"rlhf/internal/share/team"
 )
 
 // openInsert inserts a lesson and leaves its transaction open.

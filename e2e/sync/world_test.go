@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"rlhf/internal/memory"
-	"rlhf/internal/team/pgsync/pgtest"
+	"rlhf/internal/share/pgsync/pgtest"
 	"rlhf/internal/testenv"
 )
 

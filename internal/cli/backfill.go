@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/backfill"
 	"rlhf/internal/guard"
+	"rlhf/internal/host/specstory"
+	"rlhf/internal/learn/backfill"
 	"rlhf/internal/project"
-	"rlhf/internal/specstory"
 	"rlhf/internal/words"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/detect"
+	"rlhf/internal/english/detect"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 )

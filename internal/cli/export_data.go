@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/backup"
-	"rlhf/internal/export"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/transfer/backup"
+	"rlhf/internal/transfer/export"
 )
 
 // dataOptions are the flags of the exports that hold a store's data.

@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/learn/rulesfile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
-	"rlhf/internal/rules"
 )
 
 type rulesOptions struct {
-	target                  rules.Target
+	target                  rulesfile.Target
 	file                    string
 	withUser, check, remove bool
 }
@@ -29,7 +29,7 @@ type rulesExport struct {
 }
 
 func newExportRulesCmd(a *app) *cobra.Command {
-	options := rulesOptions{target: rules.Agents}
+	options := rulesOptions{target: rulesfile.Agents}
 	cmd := &cobra.Command{
 		Use:   "rules",
 		Short: "Keep the standing and pinned lessons in AGENTS.md or its like",
@@ -43,7 +43,7 @@ instruction file. The rest of the file is left as it is.`,
 			return a.exportRules(mem, options)
 		}),
 	}
-	addChoiceFlag(cmd, &options.target, "to", "the `KIND` of file, agents by default", []rules.Target{rules.Agents, rules.Claude, rules.Gemini, rules.Cursor})
+	addChoiceFlag(cmd, &options.target, "to", "the `KIND` of file, agents by default", []rulesfile.Target{rulesfile.Agents, rulesfile.Claude, rulesfile.Gemini, rulesfile.Cursor})
 	cmd.Flags().StringVarP(&options.file, "output", "o", "", "use this `FILE` instead; - prints the block")
 	cmd.Flags().BoolVar(&options.withUser, "user", false, "include your own lessons for every project")
 	cmd.Flags().BoolVar(&options.check, "check", false, "write nothing, and fail if the file is out of date")
@@ -57,13 +57,13 @@ func (a *app) exportRules(mem *memory.Service, options rulesOptions) error {
 	if err != nil {
 		return err
 	}
-	block, included := rules.Block(lessons)
+	block, included := rulesfile.Block(lessons)
 	result := rulesExport{Path: options.path(a.dir, mem), Lessons: []string{}, LeftOut: len(lessons) - len(included)}
 	for _, l := range included {
 		result.Lessons = append(result.Lessons, l.ID)
 	}
 	if result.LeftOut > 0 {
-		a.say("left out %s past the limit of %d bytes; `rlhf pin ID` puts one first", counted(result.LeftOut, "lesson"), rules.MaxBlockBytes)
+		a.say("left out %s past the limit of %d bytes; `rlhf pin ID` puts one first", counted(result.LeftOut, "lesson"), rulesfile.MaxBlockBytes)
 	}
 	if options.file == "-" {
 		if options.check || options.remove || a.json {
@@ -72,7 +72,7 @@ func (a *app) exportRules(mem *memory.Service, options rulesOptions) error {
 		_, err := fmt.Fprintln(a.Out, block)
 		return err
 	}
-	edit, err := rules.Plan(options.target, result.Path, block)
+	edit, err := rulesfile.Plan(options.target, result.Path, block)
 	if err != nil {
 		return err
 	}
@@ -104,7 +104,7 @@ func lastingLessons(mem *memory.Service, options rulesOptions) (lessons []lesson
 	}
 	entries, err := mem.List(memory.Filter{})
 	for _, e := range entries {
-		if rules.Belongs(e.Lesson) && (e.Scope != memory.InUser || options.withUser) {
+		if rulesfile.Belongs(e.Lesson) && (e.Scope != memory.InUser || options.withUser) {
 			lessons = append(lessons, e.Lesson)
 		}
 	}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/export"
 	"rlhf/internal/memory"
+	"rlhf/internal/transfer/export"
 )
 
 func newExportKTOCmd(a *app) *cobra.Command {

@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/guard/programs"
 	"rlhf/internal/guard/spec"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
-	"rlhf/internal/programs"
 )
 
 func newGuardAddCmd(a *app) *cobra.Command {

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/syntax"
 
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
-	"rlhf/internal/tool"
 )
 
 // trialFlags describe a call by a file tool.

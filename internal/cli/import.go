@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/backup"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/transfer/backup"
 	"rlhf/internal/words"
 )
 

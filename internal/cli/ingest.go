@@ -7,7 +7,7 @@ import (
 
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
-	"rlhf/internal/record"
+	"rlhf/internal/store/record"
 )
 
 func newIngestCmd(a *app) *cobra.Command {

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/embed/model"
 	"rlhf/internal/host"
 	"rlhf/internal/host/hosts"
 	"rlhf/internal/install"
 	"rlhf/internal/memory"
-	"rlhf/internal/model"
 	"rlhf/internal/project"
 	"rlhf/internal/words"
 )

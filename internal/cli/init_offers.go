@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"rlhf/internal/backfill"
 	"rlhf/internal/config"
 	"rlhf/internal/install"
+	"rlhf/internal/learn/backfill"
 	"rlhf/internal/llm"
 	"rlhf/internal/project"
 	"rlhf/internal/words"

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/lancedb"
 	"rlhf/internal/memory"
+	"rlhf/internal/transfer/lancedb"
 	"rlhf/internal/words"
 )
 

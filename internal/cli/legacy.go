@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/embed/model"
 	"rlhf/internal/memory"
-	"rlhf/internal/model"
-	"rlhf/internal/record"
+	"rlhf/internal/store/record"
 )
 
 // legacyCLI is the old scripts' spellings. They have a root command of their

@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"rlhf/internal/jsonl"
-	"rlhf/internal/legacy"
+	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
-	"rlhf/internal/record"
 	"rlhf/internal/redact"
+	"rlhf/internal/store/record"
 	"rlhf/internal/words"
 )
 
@@ -93,7 +93,7 @@ func (l *legacyCLI) process(cmd *cobra.Command, args []string) error {
 			return err
 		}
 		created, text := []string{}, ""
-		markdown := filepath.Join(mem.StoreDir(), legacy.MarkdownFile)
+		markdown := filepath.Join(mem.StoreDir(), oldfile.MarkdownFile)
 		for _, path := range after {
 			if _, existed := slices.BinarySearch(before, path); !existed {
 				created, text = append(created, path), text+"Created lesson: "+path+"\n"

@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"rlhf/internal/legacy"
+	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
-	"rlhf/internal/record"
+	"rlhf/internal/store/record"
 	"rlhf/internal/words"
 )
 
@@ -58,29 +58,29 @@ func (l *legacyCLI) ingestCells(cmd *cobra.Command) error {
 
 // cellFor returns the cell that feedback made or reinforced. Feedback that only
 // went to the log gets one that describes it, with no lesson id.
-func cellFor(captured memory.Captured, mem *memory.Service) legacy.Cell {
+func cellFor(captured memory.Captured, mem *memory.Service) oldfile.Cell {
 	if len(captured.Outcomes) > 0 {
-		return legacy.NewCell(captured.Outcomes[0].Lesson, mem.Now())
+		return oldfile.NewCell(captured.Outcomes[0].Lesson, mem.Now())
 	}
 	f := captured.Feedback
 	if captured.Known {
 		entries, _ := mem.List(memory.Filter{}) // without them the record is described instead
 		if i := slices.IndexFunc(entries, func(e memory.Entry) bool { return slices.Contains(e.Feedback, f.ID) }); i >= 0 {
-			return legacy.NewCell(entries[i].Lesson, mem.Now())
+			return oldfile.NewCell(entries[i].Lesson, mem.Now())
 		}
 	}
 	logged := lesson.Lesson{Draft: lesson.Draft{Text: f.Text}, Type: lesson.Fact, Labels: f.Labels, Evidence: 1, FirstSeen: f.At, LastSeen: f.At, Feedback: []string{f.ID}}
 	if f.Signal == lesson.Negative {
 		logged.Type = lesson.Risk
 	}
-	cell := legacy.NewCell(logged, mem.Now())
+	cell := oldfile.NewCell(logged, mem.Now())
 	cell.ID = f.ID
 	return cell
 }
 
 func (l *legacyCLI) seedCells(cmd *cobra.Command) error {
 	return l.catchUp(cmd, func(taken memory.Backlog) error {
-		return l.print(map[string]int{"seeded": taken.Written}, "Seeded %d cells from %s\n", taken.Written, legacy.MarkdownFile)
+		return l.print(map[string]int{"seeded": taken.Written}, "Seeded %d cells from %s\n", taken.Written, oldfile.MarkdownFile)
 	})
 }
 
@@ -102,10 +102,10 @@ func (l *legacyCLI) recallCells(_ *cobra.Command, _ []string, mem *memory.Servic
 	if err != nil {
 		return err
 	}
-	cells := []legacy.Cell{}
+	cells := []oldfile.Cell{}
 	var text strings.Builder
 	for _, e := range entries {
-		cells = append(cells, legacy.NewCell(e.Lesson, mem.Now()))
+		cells = append(cells, oldfile.NewCell(e.Lesson, mem.Now()))
 		// The margin keeps 0.8, a moment after it was stored, at four bars.
 		bars := min(5, int(e.Salience*5+0.005))
 		mark := cmp.Or(map[lesson.Type]string{lesson.Risk: "!", lesson.Pattern: "~", lesson.Decision: ">", lesson.Preference: "*"}[e.Type], "-")

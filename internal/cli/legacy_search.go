@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/legacy"
+	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/memory"
 	"rlhf/internal/recall"
 )
@@ -38,7 +38,7 @@ func (l *legacyCLI) search(cmd *cobra.Command, _ []string, mem *memory.Service) 
 	}
 	results := []legacyResult{}
 	for _, hit := range lessons {
-		results = append(results, legacyResult{hit.ID, lessonsTable, legacy.NewLessonFile(hit.Lesson).Title, hit.Limited(hit.Wording()), hit.Score})
+		results = append(results, legacyResult{hit.ID, lessonsTable, oldfile.NewLessonFile(hit.Lesson).Title, hit.Limited(hit.Wording()), hit.Score})
 	}
 	for _, hit := range feedback {
 		results = append(results, legacyResult{hit.ID, feedbackTable, string(hit.Signal) + " feedback " + hit.ID, hit.Text, hit.Score})

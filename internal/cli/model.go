@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/embed/model"
 	"rlhf/internal/memory"
-	"rlhf/internal/model"
 	"rlhf/internal/words"
 )
 

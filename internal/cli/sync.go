@@ -12,7 +12,7 @@ import (
 	"rlhf/internal/guard"
 	"rlhf/internal/memory"
 	"rlhf/internal/project"
-	"rlhf/internal/team/pgsync"
+	"rlhf/internal/share/pgsync"
 	"rlhf/internal/words"
 )
 

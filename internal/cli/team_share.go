@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rlhf/internal/memory"
-	"rlhf/internal/team"
+	"rlhf/internal/share/team"
 )
 
 type sharedFile struct {

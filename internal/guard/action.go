@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/guard/shell"
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/lesson"
-	"rlhf/internal/shell"
-	"rlhf/internal/tool"
 	"rlhf/internal/words"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/guard/programs"
+	"rlhf/internal/guard/shell"
 	"rlhf/internal/lesson"
-	"rlhf/internal/programs"
-	"rlhf/internal/shell"
 )
 
 func (a *Action) forbiddenCommand(check lesson.Check, instead string) string {

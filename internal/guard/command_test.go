@@ -6,9 +6,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/lesson"
 	_ "rlhf/internal/testenv/seeded"
-	"rlhf/internal/tool"
 )
 
 // The commands in these tests are only ever analysed, never run.

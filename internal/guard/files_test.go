@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/lesson"
-	"rlhf/internal/tool"
 )
 
 func project(t *testing.T) string {

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"rlhf/internal/guard/shell"
 	"rlhf/internal/lesson"
-	"rlhf/internal/shell"
 )
 
 const maxGlobMatches = 200

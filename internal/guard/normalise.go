@@ -9,8 +9,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"rlhf/internal/guard/programs"
 	"rlhf/internal/lesson"
-	"rlhf/internal/programs"
 )
 
 // Normalise checks a guard and returns a copy with canonical program names.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"rlhf/internal/guard/shell"
 	"rlhf/internal/lesson"
-	"rlhf/internal/shell"
 )
 
 func (a *Action) outOfOrder(check lesson.Check, met func(lesson.Need) bool) string {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/guard/programs"
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/lesson"
-	"rlhf/internal/programs"
-	"rlhf/internal/tool"
 )
 
 // Failure is an example that a guard gets wrong, in words.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/guard/shell"
 	"rlhf/internal/lesson"
-	"rlhf/internal/shell"
 )
 
 // AgentVariables are set by agents in their shells, and are how the command

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"rlhf/internal/shell"
+	"rlhf/internal/guard/shell"
 	"rlhf/internal/words"
 )
 

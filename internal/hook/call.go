@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/hook/session"
 	"rlhf/internal/host"
+	"rlhf/internal/learn/rulesfile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/recall"
-	"rlhf/internal/rules"
-	"rlhf/internal/session"
 	"rlhf/internal/store"
 )
 
@@ -116,7 +116,7 @@ func (c *call) inject(lessons []lesson.Lesson, chars int) []string {
 func (c *call) injectUnseen(lessons []lesson.Lesson, chars int) {
 	unseen := slices.DeleteFunc(lessons, func(l lesson.Lesson) bool { return c.session.Holds(l.ID) })
 	if len(unseen) > 0 {
-		unseen = slices.DeleteFunc(unseen, rules.LoadedBy(c.agent.Setup(), c.memory.Project.Worktree).Holds)
+		unseen = slices.DeleteFunc(unseen, rulesfile.LoadedBy(c.agent.Setup(), c.memory.Project.Worktree).Holds)
 	}
 	c.session.Give(c.inject(unseen, chars)...)
 }

@@ -4,12 +4,12 @@ import (
 	"context"
 	"strings"
 
+	"rlhf/internal/hook/session"
 	"rlhf/internal/host"
 	"rlhf/internal/learn/notice"
 	"rlhf/internal/learn/typed"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
-	"rlhf/internal/session"
 )
 
 func (c *call) capturePrompt(ctx context.Context, text string) {

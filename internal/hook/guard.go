@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"rlhf/internal/detect"
+	"rlhf/internal/english/detect"
 	"rlhf/internal/guard"
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"

@@ -5,8 +5,8 @@ package host
 import (
 	"time"
 
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/lesson"
-	"rlhf/internal/tool"
 )
 
 // Kind is a hook event, whatever the host calls it.

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"rlhf/internal/embed/model"
 	"rlhf/internal/hook"
 	"rlhf/internal/memory"
-	"rlhf/internal/model"
 	"rlhf/internal/project"
 	"rlhf/internal/store"
 )

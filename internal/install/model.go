@@ -3,7 +3,7 @@ package install
 import (
 	"errors"
 
-	"rlhf/internal/model"
+	"rlhf/internal/embed/model"
 )
 
 // ModelCheck is the name of the check on the search model.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"rlhf/internal/detect"
-	"rlhf/internal/distill"
+	"rlhf/internal/english/detect"
+	"rlhf/internal/english/distill"
 	"rlhf/internal/lesson"
 	"rlhf/internal/redact"
 	"rlhf/internal/store"

@@ -3,10 +3,10 @@ package memory
 import (
 	"strings"
 
-	"rlhf/internal/detect"
-	"rlhf/internal/detect/phrase"
-	"rlhf/internal/distill"
-	"rlhf/internal/guard/compile"
+	"rlhf/internal/english/compile"
+	"rlhf/internal/english/detect"
+	"rlhf/internal/english/distill"
+	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
 	"rlhf/internal/recall"
 	"rlhf/internal/redact"

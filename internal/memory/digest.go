@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"rlhf/internal/lesson"
-	"rlhf/internal/record"
 	"rlhf/internal/store"
+	"rlhf/internal/store/record"
 )
 
 // A reading is all that one piece of feedback asks of the memory.

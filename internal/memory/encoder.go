@@ -4,10 +4,10 @@ import (
 	"errors"
 
 	"rlhf/internal/embed"
-	"rlhf/internal/model"
+	"rlhf/internal/embed/model"
+	"rlhf/internal/embed/vectors"
 	"rlhf/internal/recall"
 	"rlhf/internal/store"
-	"rlhf/internal/vectors"
 )
 
 // encoder is the model, opened on first use and shared by both stores. After

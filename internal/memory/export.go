@@ -3,11 +3,11 @@ package memory
 import (
 	"io"
 
-	"rlhf/internal/backup"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
 	"rlhf/internal/redact"
 	"rlhf/internal/store"
+	"rlhf/internal/transfer/backup"
 )
 
 // backedUp has the journal first, so that it never cites feedback that came

@@ -4,8 +4,8 @@ import (
 	"reflect"
 	"slices"
 
+	"rlhf/internal/english/compile"
 	"rlhf/internal/guard"
-	"rlhf/internal/guard/compile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/store"
 )

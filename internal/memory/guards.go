@@ -8,8 +8,8 @@ import (
 	"reflect"
 	"slices"
 
+	"rlhf/internal/english/compile"
 	"rlhf/internal/guard"
-	"rlhf/internal/guard/compile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/redact"
 	"rlhf/internal/store"

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"os"
 
+	"rlhf/internal/learn/rulesfile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/project"
-	"rlhf/internal/rules"
 	"rlhf/internal/store"
 )
 
@@ -107,7 +107,7 @@ func (s *Service) withCopy(ctx context.Context, sources []source, work func(*Ser
 // ImportRules learns the rules of an instruction file. They wait for review,
 // and add no evidence to a lesson that says the same.
 func (s *Service) ImportRules(ctx context.Context, markdown string, options ImportOptions) (Imported, error) {
-	found := rules.Read(markdown)
+	found := rulesfile.Read(markdown)
 	if len(found) == 0 {
 		return Imported{}, errors.New("found no rules: they are list items, and sentences such as \"Never use yarn\", outside code, tables and rlhf's own block")
 	}

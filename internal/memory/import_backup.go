@@ -6,11 +6,11 @@ import (
 	"io"
 	"math"
 
-	"rlhf/internal/backup"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
-	"rlhf/internal/record"
 	"rlhf/internal/store"
+	"rlhf/internal/store/record"
+	"rlhf/internal/transfer/backup"
 )
 
 // ImportBackup adds what a backup holds and this store does not. Nothing is

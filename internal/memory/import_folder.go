@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"rlhf/internal/legacy"
+	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/store"
 )
 
@@ -43,7 +43,7 @@ func sourcesIn(dir string) []source {
 		return sources
 	}
 	inProject := inFolder(filepath.Join(dir, storeChannel))
-	for _, name := range legacy.OtherLogs {
+	for _, name := range oldfile.OtherLogs {
 		inProject = append(inProject, source{filepath.Join(dir, name), name})
 	}
 	loneLog := []source{{filepath.Join(dir, filepath.Base(store.FeedbackLog)), storeChannel + "/" + store.FeedbackLog}}
@@ -90,7 +90,7 @@ func (s *Service) importLogsOf(ctx context.Context, foreign *Service, options Im
 
 // importFilesOf keeps the order of importFiles, and for its reasons.
 func (s *Service) importFilesOf(ctx context.Context, foreign *Service) error {
-	data, err := legacy.ReadFile(foreign.store.Path(legacy.CellsFile))
+	data, err := oldfile.ReadFile(foreign.store.Path(oldfile.CellsFile))
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (s *Service) importFilesOf(ctx context.Context, foreign *Service) error {
 	if err != nil {
 		return err
 	}
-	if err := s.importEntries(ctx, withoutSeeded(legacy.ParseCells(data, foreign.holds).Entries, markdown.Entries)); err != nil {
+	if err := s.importEntries(ctx, withoutSeeded(oldfile.ParseCells(data, foreign.holds).Entries, markdown.Entries)); err != nil {
 		return err
 	}
 	if _, err := s.digest(ctx); err != nil {

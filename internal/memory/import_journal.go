@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"rlhf/internal/backup"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
+	"rlhf/internal/transfer/backup"
 )
 
 // journalMerge sets a backup's events against those that the store had before.

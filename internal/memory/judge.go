@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"rlhf/internal/english/compile"
 	"rlhf/internal/guard"
-	"rlhf/internal/guard/compile"
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/lesson"
-	"rlhf/internal/tool"
 )
 
 // Trip is a guard that a call or a stop runs into.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"rlhf/internal/embed"
-	"rlhf/internal/lancedb"
 	"rlhf/internal/lesson"
+	"rlhf/internal/transfer/lancedb"
 )
 
 // LanceExport says what WriteLanceDB wrote, and where.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"rlhf/internal/detect"
-	"rlhf/internal/distill"
+	"rlhf/internal/english/detect"
+	"rlhf/internal/english/distill"
 	"rlhf/internal/lesson"
 	"rlhf/internal/store"
 	"rlhf/internal/words"

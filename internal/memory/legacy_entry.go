@@ -7,23 +7,23 @@ import (
 	"slices"
 	"strings"
 
-	"rlhf/internal/detect"
-	"rlhf/internal/distill"
-	"rlhf/internal/legacy"
+	"rlhf/internal/english/detect"
+	"rlhf/internal/english/distill"
+	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/lesson"
-	"rlhf/internal/record"
 	"rlhf/internal/redact"
 	"rlhf/internal/store"
+	"rlhf/internal/store/record"
 	"rlhf/internal/words"
 )
 
 // originOf names an entry by its content, since legacy ids collide.
-func originOf(e legacy.Entry) string {
-	return "legacy:" + legacy.Key(redact.Text(e.Text+" "+strings.Join(e.Sources, " ")))
+func originOf(e oldfile.Entry) string {
+	return "legacy:" + oldfile.Key(redact.Text(e.Text+" "+strings.Join(e.Sources, " ")))
 }
 
-func (s *Service) importEntries(ctx context.Context, entries []legacy.Entry) error {
-	var fresh []legacy.Entry
+func (s *Service) importEntries(ctx context.Context, entries []oldfile.Entry) error {
+	var fresh []oldfile.Entry
 	for _, e := range entries {
 		if used, err := s.store.Used(originOf(e)); err != nil {
 			return err
@@ -46,7 +46,7 @@ func (s *Service) importEntries(ctx context.Context, entries []legacy.Entry) err
 }
 
 // importEntry adopts one entry. Logged holds those of its sources that the log has.
-func (s *Service) importEntry(tx *store.Tx, e legacy.Entry, logged []lesson.Feedback) error {
+func (s *Service) importEntry(tx *store.Tx, e oldfile.Entry, logged []lesson.Feedback) error {
 	said := Statement{Origin: originOf(e), Original: redactedCell(e.Raw), Counted: e.Raw == "" && (len(e.Sources) == 0 || len(logged) > 0)}
 	said.Lesson = lesson.Lesson{
 		Type: e.Type, Labels: e.Labels, Signal: e.Signal, Source: lesson.FromImport, Strength: e.Salience,
@@ -98,7 +98,7 @@ func (s *Service) makeStanding(tx *store.Tx, l lesson.Lesson) (err error) {
 }
 
 // draftsOf returns the advice in an entry; noise and seeded instructions have none.
-func draftsOf(e legacy.Entry) []lesson.Draft {
+func draftsOf(e oldfile.Entry) []lesson.Draft {
 	switch {
 	case e.Worded:
 		return []lesson.Draft{e.Draft}
@@ -109,7 +109,7 @@ func draftsOf(e legacy.Entry) []lesson.Draft {
 }
 
 // withRecord prefers the record's text, which a cell has cleaned and cut.
-func withRecord(e legacy.Entry, source lesson.Feedback) []lesson.Draft {
+func withRecord(e oldfile.Entry, source lesson.Feedback) []lesson.Draft {
 	if !e.Worded {
 		if len(source.Drafts) > 0 {
 			return source.Drafts
@@ -121,7 +121,7 @@ func withRecord(e legacy.Entry, source lesson.Feedback) []lesson.Draft {
 
 // quotes reports whether an entry's words were taken from a record. The last
 // word may have been cut in half.
-func quotes(e legacy.Entry, f lesson.Feedback) bool {
+func quotes(e oldfile.Entry, f lesson.Feedback) bool {
 	quoted, original := words.Split(redact.Text(cmp.Or(e.Mistake, e.Text))), words.Split(f.Text)
 	for i, word := range quoted {
 		matches := func(other string) bool { return other == word || i == len(quoted)-1 && strings.HasPrefix(other, word) }

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"rlhf/internal/legacy"
+	"rlhf/internal/legacy/oldfile"
 )
 
 // The index's keys for the state of the legacy files when they were last
@@ -32,14 +32,14 @@ func fileStamp(paths ...string) string {
 }
 
 func (s *Service) viewStamp() string {
-	return fileStamp(s.store.Path(legacy.CellsFile), s.store.Path(legacy.MarkdownFile), s.store.Path(legacy.LessonsDir))
+	return fileStamp(s.store.Path(oldfile.CellsFile), s.store.Path(oldfile.MarkdownFile), s.store.Path(oldfile.LessonsDir))
 }
 
 // otherLogs lists the logs besides the store's own, the pending file first.
 func (s *Service) otherLogs() []string {
-	paths := []string{s.store.Path(legacy.PendingFile)}
+	paths := []string{s.store.Path(oldfile.PendingFile)}
 	if s.options.StoreDir == "" {
-		for _, name := range legacy.OtherLogs {
+		for _, name := range oldfile.OtherLogs {
 			if !s.trust.tracked.Has(name) {
 				paths = append(paths, filepath.Join(s.Project.Root, filepath.FromSlash(name)))
 			}
@@ -50,7 +50,7 @@ func (s *Service) otherLogs() []string {
 
 // LessonFiles lists the paths of the files in the lessons folder.
 func (s *Service) LessonFiles() ([]string, error) {
-	dir := s.store.Path(legacy.LessonsDir)
+	dir := s.store.Path(oldfile.LessonsDir)
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -66,15 +66,15 @@ func (s *Service) LessonFiles() ([]string, error) {
 
 // foreignLessonFiles reads the lesson files that are not our views. One that
 // cannot be read costs only itself, and stays where it is.
-func (s *Service) foreignLessonFiles() ([]legacy.LessonFile, error) {
+func (s *Service) foreignLessonFiles() ([]oldfile.LessonFile, error) {
 	paths, err := s.LessonFiles()
-	var files []legacy.LessonFile
+	var files []oldfile.LessonFile
 	for _, path := range paths {
 		if s.holds(strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), "lesson_"), ".json")) {
 			continue
 		}
-		data, _ := legacy.ReadFile(path)
-		if file, ok := legacy.ParseLessonFile(data); ok && file.Lesson == "" {
+		data, _ := oldfile.ReadFile(path)
+		if file, ok := oldfile.ParseLessonFile(data); ok && file.Lesson == "" {
 			files = append(files, file)
 		}
 	}
@@ -89,17 +89,17 @@ func (s *Service) holds(id string) bool {
 
 // readMarkdown reads the Markdown file, and the lesson files that tell its
 // stock text from a person's.
-func (s *Service) readMarkdown() (markdown legacy.Markdown, fromFiles []legacy.Entry, err error) {
+func (s *Service) readMarkdown() (markdown oldfile.Markdown, fromFiles []oldfile.Entry, err error) {
 	files, err := s.foreignLessonFiles()
 	if err != nil {
 		return markdown, nil, err
 	}
-	stock := legacy.NewStock(files)
+	stock := oldfile.NewStock(files)
 	for _, file := range files {
 		if entry := file.Entry(stock); entry.Text != "" {
 			fromFiles = append(fromFiles, entry)
 		}
 	}
-	data, err := legacy.ReadFile(s.store.Path(legacy.MarkdownFile))
-	return legacy.ParseMarkdown(data, stock), fromFiles, err
+	data, err := oldfile.ReadFile(s.store.Path(oldfile.MarkdownFile))
+	return oldfile.ParseMarkdown(data, stock), fromFiles, err
 }

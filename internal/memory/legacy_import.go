@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"rlhf/internal/legacy"
+	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/store"
 )
 
@@ -35,13 +35,13 @@ func (s *Service) whenChanged(ctx context.Context, key, stamp string, work func(
 func (s *Service) importLogs(ctx context.Context) error {
 	var records []Captured
 	for i, path := range s.otherLogs() {
-		data, err := legacy.ReadFile(path)
+		data, err := oldfile.ReadFile(path)
 		if err != nil {
 			return err
 		}
-		parse := legacy.ParseLog
+		parse := oldfile.ParseLog
 		if i == 0 {
-			parse = legacy.ParsePending
+			parse = oldfile.ParsePending
 		}
 		for _, feedback := range parse(data) {
 			if stored, _, err := s.store.Feedback(feedback.ID); err != nil {
@@ -62,7 +62,7 @@ func (s *Service) importLogs(ctx context.Context) error {
 // importFiles goes from the richest copy of a lesson to the poorest: a cell
 // knows its salience, the log its whole text, and the rest only repeat the log.
 func (s *Service) importFiles(ctx context.Context) error {
-	data, err := legacy.ReadFile(s.store.Path(legacy.CellsFile))
+	data, err := oldfile.ReadFile(s.store.Path(oldfile.CellsFile))
 	if err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func (s *Service) importFiles(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cells := withoutSeeded(legacy.ParseCells(data, s.holds).Entries, markdown.Entries)
+	cells := withoutSeeded(oldfile.ParseCells(data, s.holds).Entries, markdown.Entries)
 	if err := s.importEntries(ctx, cells); err != nil {
 		return err
 	}
@@ -82,12 +82,12 @@ func (s *Service) importFiles(ctx context.Context) error {
 
 // withoutSeeded drops the cells that were cut from a hand-written entry, which
 // takes their salience.
-func withoutSeeded(cells, written []legacy.Entry) []legacy.Entry {
-	return slices.DeleteFunc(cells, func(cell legacy.Entry) bool {
+func withoutSeeded(cells, written []oldfile.Entry) []oldfile.Entry {
+	return slices.DeleteFunc(cells, func(cell oldfile.Entry) bool {
 		if !cell.Seeded {
 			return false
 		}
-		i := slices.IndexFunc(written, func(e legacy.Entry) bool { return e.Heading != "" && strings.HasPrefix(cell.Text, e.Heading) })
+		i := slices.IndexFunc(written, func(e oldfile.Entry) bool { return e.Heading != "" && strings.HasPrefix(cell.Text, e.Heading) })
 		if i >= 0 {
 			written[i].Salience = max(written[i].Salience, cell.Salience)
 		}
@@ -96,12 +96,12 @@ func withoutSeeded(cells, written []legacy.Entry) []legacy.Entry {
 }
 
 // withoutCopies drops the Markdown entries that were generated from a lesson file.
-func withoutCopies(entries, fromFiles []legacy.Entry) []legacy.Entry {
+func withoutCopies(entries, fromFiles []oldfile.Entry) []oldfile.Entry {
 	inFile := map[string]bool{}
 	for _, e := range fromFiles {
-		inFile[legacy.Key(e.Text)], inFile[legacy.Key(e.Mistake)] = true, true
+		inFile[oldfile.Key(e.Text)], inFile[oldfile.Key(e.Mistake)] = true, true
 	}
-	return slices.DeleteFunc(entries, func(e legacy.Entry) bool { return !e.Worded && inFile[legacy.Key(e.Text)] })
+	return slices.DeleteFunc(entries, func(e oldfile.Entry) bool { return !e.Worded && inFile[oldfile.Key(e.Text)] })
 }
 
 // Backlog is what the next Refresh will take in.

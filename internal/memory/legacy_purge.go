@@ -4,7 +4,7 @@ import (
 	"errors"
 	"os"
 
-	"rlhf/internal/legacy"
+	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/store"
 )
 
@@ -16,15 +16,15 @@ func (s *Service) purgeLegacy(e erasure) error {
 	}
 	paths, err := s.LessonFiles()
 	for _, path := range paths {
-		data, readErr := legacy.ReadFile(path)
+		data, readErr := oldfile.ReadFile(path)
 		err = errors.Join(err, readErr)
-		file, _ := legacy.ParseLessonFile(data)
+		file, _ := oldfile.ParseLessonFile(data)
 		if file.Lesson == "" && (e.feedback[file.FeedbackID] || e.quotedIn(file.Wrong) || e.quotedInLine(data)) {
 			err = errors.Join(err, os.Remove(path))
 		}
 	}
-	if cells := s.store.Path(legacy.CellsFile); err == nil {
+	if cells := s.store.Path(oldfile.CellsFile); err == nil {
 		err = store.RewriteLines(cells, e.damagedLine)
 	}
-	return errors.Join(err, store.RewriteLines(s.store.Path(legacy.PendingFile), e.feedbackLine))
+	return errors.Join(err, store.RewriteLines(s.store.Path(oldfile.PendingFile), e.feedbackLine))
 }

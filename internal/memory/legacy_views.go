@@ -16,7 +16,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"rlhf/internal/legacy"
+	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/store"
 )
@@ -71,7 +71,7 @@ func (s *Service) viewState() string {
 
 func (s *Service) summaryState() string {
 	if log := fileStamp(s.store.Path(store.FeedbackLog)); log != "" {
-		return fmt.Sprint(s.store.LogCounts(), fileStamp(s.store.Path(legacy.SummaryFile)))
+		return fmt.Sprint(s.store.LogCounts(), fileStamp(s.store.Path(oldfile.SummaryFile)))
 	}
 	return ""
 }
@@ -90,7 +90,7 @@ func (s *Service) writeLessonViews(tx *store.Tx) error {
 		return errEditedMeanwhile
 	}
 	write := s.rewriteViews
-	if info, err := os.Stat(s.store.Path(legacy.CellsFile)); err == nil && info.Size() > patchFrom && strings.HasPrefix(written, imported) {
+	if info, err := os.Stat(s.store.Path(oldfile.CellsFile)); err == nil && info.Size() > patchFrom && strings.HasPrefix(written, imported) {
 		write = s.patchViews
 	}
 	if err := write(imported); err != nil {
@@ -109,12 +109,12 @@ func (s *Service) rewriteViews(imported string) error {
 		if l.Status != lesson.Active {
 			return nil
 		}
-		line, err := legacy.RenderCells([]lesson.Lesson{l}, nil, now)
+		line, err := oldfile.RenderCells([]lesson.Lesson{l}, nil, now)
 		cells = append(cells, line...)
 		return err
 	})
-	old, cellsErr := legacy.ReadFile(s.store.Path(legacy.CellsFile))
-	kept, renderErr := legacy.RenderCells(nil, legacy.ParseCells(old, func(string) bool { return true }).Kept, now)
+	old, cellsErr := oldfile.ReadFile(s.store.Path(oldfile.CellsFile))
+	kept, renderErr := oldfile.RenderCells(nil, oldfile.ParseCells(old, func(string) bool { return true }).Kept, now)
 	cells = append(cells, kept...)
 	markdown, _, markdownErr := s.readMarkdown()
 	if err := errors.Join(err, cellsErr, renderErr, markdownErr); err != nil {
@@ -123,35 +123,35 @@ func (s *Service) rewriteViews(imported string) error {
 	if imported != s.viewStamp() {
 		return errEditedMeanwhile
 	}
-	return errors.Join(s.writeMarkdown(markdown), replaceFile(s.store.Path(legacy.CellsFile), cells))
+	return errors.Join(s.writeMarkdown(markdown), replaceFile(s.store.Path(oldfile.CellsFile), cells))
 }
 
 // patchViews is for files that are as we last wrote them.
 func (s *Service) patchViews(string) error {
 	var changed []lesson.Lesson
 	changedErr := s.store.EachChanged(func(l lesson.Lesson) error { changed = append(changed, l); return nil })
-	data, err := legacy.ReadFile(s.store.Path(legacy.MarkdownFile))
+	data, err := oldfile.ReadFile(s.store.Path(oldfile.MarkdownFile))
 	if err := errors.Join(changedErr, err); err != nil {
 		return err
 	}
 	return errors.Join(
-		s.writeMarkdown(legacy.ParseMarkdown(data, legacy.NewStock(nil))),
-		legacy.PatchCells(s.store.Path(legacy.CellsFile), changed, s.Now()),
+		s.writeMarkdown(oldfile.ParseMarkdown(data, oldfile.NewStock(nil))),
+		oldfile.PatchCells(s.store.Path(oldfile.CellsFile), changed, s.Now()),
 	)
 }
 
-func (s *Service) writeMarkdown(markdown legacy.Markdown) error {
-	shown, err := s.store.MostSalient("", legacy.MarkdownLimit)
+func (s *Service) writeMarkdown(markdown oldfile.Markdown) error {
+	shown, err := s.store.MostSalient("", oldfile.MarkdownLimit)
 	if err != nil {
 		return err
 	}
 	now := s.Now()
 	slices.SortStableFunc(shown, func(a, b lesson.Lesson) int { return cmp.Compare(b.Salience(now), a.Salience(now)) })
-	return replaceFile(s.store.Path(legacy.MarkdownFile), markdown.Render(shown[:min(len(shown), legacy.MarkdownLimit)], s.store.ActiveLessons()))
+	return replaceFile(s.store.Path(oldfile.MarkdownFile), markdown.Render(shown[:min(len(shown), oldfile.MarkdownLimit)], s.store.ActiveLessons()))
 }
 
 func (s *Service) writeLessonFiles(tx *store.Tx) error {
-	dir, each := s.store.Path(legacy.LessonsDir), tx.EachChanged
+	dir, each := s.store.Path(oldfile.LessonsDir), tx.EachChanged
 	if fileStamp(dir) == "" {
 		each = tx.EachLesson
 		if err := os.Mkdir(dir, 0o700); err != nil {
@@ -159,12 +159,12 @@ func (s *Service) writeLessonFiles(tx *store.Tx) error {
 		}
 	}
 	return each(func(l lesson.Lesson) error {
-		file := legacy.NewLessonFile(l)
+		file := oldfile.NewLessonFile(l)
 		if !filepath.IsLocal(l.ID) {
 			return nil
 		}
 		path := filepath.Join(dir, file.Name())
-		if l.Status != lesson.Active || !legacy.HasLessonFile(l) || hasLegacyFile(dir, l) {
+		if l.Status != lesson.Active || !oldfile.HasLessonFile(l) || hasLegacyFile(dir, l) {
 			if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
@@ -188,21 +188,21 @@ func hasLegacyFile(dir string, l lesson.Lesson) bool {
 
 func (s *Service) writeSummary(tx *store.Tx) error {
 	stats, statsErr := s.FeedbackStats()
-	latest, err := tx.LatestFeedback(2 * legacy.RecentPatterns)
+	latest, err := tx.LatestFeedback(2 * oldfile.RecentPatterns)
 	if err := errors.Join(statsErr, err); err != nil {
 		return err
 	}
-	summary := legacy.NewSummary(latest, s.Now())
+	summary := oldfile.NewSummary(latest, s.Now())
 	summary.Total, summary.Positive, summary.Negative = stats.Positive+stats.Negative, stats.Positive, stats.Negative
 	for name, counts := range stats.ByDomain {
-		summary.ByDomain[name] = legacy.Tally{Positive: counts.Positive, Negative: counts.Negative}
+		summary.ByDomain[name] = oldfile.Tally{Positive: counts.Positive, Negative: counts.Negative}
 	}
 	for name, counts := range stats.ByActivity {
-		summary.ByAction[name] = legacy.Tally{Positive: counts.Positive, Negative: counts.Negative}
+		summary.ByAction[name] = oldfile.Tally{Positive: counts.Positive, Negative: counts.Negative}
 	}
 	data, err := summary.Render()
 	if err == nil {
-		err = replaceFile(s.store.Path(legacy.SummaryFile), data)
+		err = replaceFile(s.store.Path(oldfile.SummaryFile), data)
 	}
 	return errors.Join(err, tx.SetMeta(writtenSummary, s.summaryState()))
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rlhf/internal/jsonl"
-	"rlhf/internal/record"
+	"rlhf/internal/store/record"
 	"rlhf/internal/words"
 )
 

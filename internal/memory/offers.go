@@ -8,8 +8,8 @@ import (
 
 	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
+	"rlhf/internal/share/team"
 	"rlhf/internal/store"
-	"rlhf/internal/team"
 )
 
 // What others offer is kept in the team store, in the user's own folder. Its

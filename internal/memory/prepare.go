@@ -3,9 +3,9 @@ package memory
 import (
 	"cmp"
 
+	"rlhf/internal/english/vocab"
 	"rlhf/internal/lesson"
 	"rlhf/internal/redact"
-	"rlhf/internal/vocab"
 	"rlhf/internal/words"
 )
 

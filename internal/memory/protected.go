@@ -6,10 +6,10 @@ import (
 	"rlhf/internal/guard"
 	"rlhf/internal/host"
 	"rlhf/internal/host/hosts"
-	"rlhf/internal/legacy"
+	"rlhf/internal/host/specstory"
+	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/project"
-	"rlhf/internal/specstory"
-	"rlhf/internal/team"
+	"rlhf/internal/share/team"
 )
 
 // Tampering says how an action would change what rlhf enforces, if it would.
@@ -19,7 +19,7 @@ func (s *Service) Tampering(action *guard.Action) (string, bool) {
 		Histories: []guard.History{{Folder: s.Project.Worktree, Patterns: []string{specstory.Folder + "/*.md"}}},
 		Variables: []string{"RLHF_HOME", "HOME", "USERPROFILE", "XDG_DATA_HOME", "LOCALAPPDATA"},
 	}
-	for _, name := range append([]string{team.Folder, settingsChannel}, legacy.OtherLogs...) {
+	for _, name := range append([]string{team.Folder, settingsChannel}, oldfile.OtherLogs...) {
 		protected.Folders = append(protected.Folders, filepath.Join(s.Project.Root, name))
 	}
 	if dir, err := project.UserDir(); err == nil {

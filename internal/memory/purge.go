@@ -12,8 +12,8 @@ import (
 
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
-	"rlhf/internal/record"
 	"rlhf/internal/store"
+	"rlhf/internal/store/record"
 	"rlhf/internal/words"
 )
 

@@ -9,12 +9,12 @@ import (
 	"slices"
 
 	"rlhf/internal/jsonl"
-	"rlhf/internal/legacy"
+	"rlhf/internal/learn/rulesfile"
+	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/project"
-	"rlhf/internal/rules"
+	"rlhf/internal/share/team"
 	"rlhf/internal/store"
-	"rlhf/internal/team"
 	"rlhf/internal/words"
 )
 
@@ -91,10 +91,10 @@ func (s *Service) remnants(e erasure) []string {
 	for _, holder := range s.holders() {
 		places = append(places, holder.StoreDir())
 	}
-	for _, name := range legacy.OtherLogs {
+	for _, name := range oldfile.OtherLogs {
 		places = append(places, filepath.Join(s.Project.Root, name))
 	}
-	for _, target := range []rules.Target{rules.Agents, rules.Claude, rules.Gemini, rules.Cursor} {
+	for _, target := range []rulesfile.Target{rulesfile.Agents, rulesfile.Claude, rulesfile.Gemini, rulesfile.Cursor} {
 		places = append(places, target.Path(worktree))
 	}
 	return e.filesQuoting(slices.Compact(slices.Sorted(slices.Values(places)))...)

@@ -5,7 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 
-	"rlhf/internal/detect"
+	"rlhf/internal/english/detect"
 	"rlhf/internal/lesson"
 	"rlhf/internal/redact"
 	"rlhf/internal/words"

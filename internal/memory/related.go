@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"rlhf/internal/lesson"
-	"rlhf/internal/recall"
+	"rlhf/internal/store/search"
 )
 
 // Related returns the lessons in use, in any store, that are nearest to one.
@@ -29,7 +29,7 @@ func (s *Service) Related(l lesson.Lesson) (related []lesson.Lesson, _ error) {
 // that share the most words with a text.
 func (s *Service) nearInWords(text string, rows ...uint32) (near []lesson.Lesson, err error) {
 	const most = 8
-	byWords, err := recall.Nearest(s.store.Lessons(), text, most)
+	byWords, err := search.Nearest(s.store.Lessons(), text, most)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (s *Service) nearInMeaning(l lesson.Lesson) (rows []uint32, err error) {
 	_, _, last := s.store.Lessons().Size()
 	first := last - min(last, newest)
 	cosines, err := file.Scan(vector, first, last)
-	for _, at := range recall.Top(cosines, most) {
+	for _, at := range search.Top(cosines, most) {
 		if cosines[at] >= leastCosine {
 			rows = append(rows, first+at)
 		}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"rlhf/internal/english/relate"
 	"rlhf/internal/lesson"
-	"rlhf/internal/relate"
 )
 
 // relatives finds the active lesson that says the same as l, and those that

@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"time"
 
-	"rlhf/internal/legacy"
+	"rlhf/internal/legacy/oldfile"
 )
 
 // Repaired lists the paths that Repair worked on.
@@ -49,7 +49,7 @@ func (s *Service) tidy(ctx context.Context, done *Repaired) error {
 }
 
 func (s *Service) removeLeftovers(ctx context.Context) ([]string, error) {
-	return s.store.RemoveLeftovers(ctx, legacy.CellsFile, legacy.MarkdownFile, legacy.SummaryFile, legacy.PendingFile)
+	return s.store.RemoveLeftovers(ctx, oldfile.CellsFile, oldfile.MarkdownFile, oldfile.SummaryFile, oldfile.PendingFile)
 }
 
 // removeScratchStores spares the recent ones, which may still be in use.

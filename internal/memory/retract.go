@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
-	"rlhf/internal/detect"
-	"rlhf/internal/detect/phrase"
+	"rlhf/internal/english/compile"
+	"rlhf/internal/english/detect"
+	"rlhf/internal/english/phrase"
 	"rlhf/internal/guard"
-	"rlhf/internal/guard/compile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
 )

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
+	"rlhf/internal/embed/vectors"
 	"rlhf/internal/lesson"
 	"rlhf/internal/recall"
 	"rlhf/internal/store"
-	"rlhf/internal/vectors"
 )
 
 // Query asks for what bears on some text.

@@ -11,13 +11,13 @@ import (
 	"time"
 
 	"rlhf/internal/config"
+	"rlhf/internal/embed/model"
+	"rlhf/internal/embed/vectors"
+	"rlhf/internal/english/relate"
+	"rlhf/internal/english/vocab"
 	"rlhf/internal/lesson"
-	"rlhf/internal/model"
 	"rlhf/internal/project"
-	"rlhf/internal/relate"
 	"rlhf/internal/store"
-	"rlhf/internal/vectors"
-	"rlhf/internal/vocab"
 )
 
 // Options say which memory to open.

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 
 	"rlhf/internal/lesson"
-	"rlhf/internal/team"
+	"rlhf/internal/share/team"
 )
 
 // Shareable returns what would be shared of a lesson that is in use.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"rlhf/internal/lesson"
-	"rlhf/internal/team"
-	"rlhf/internal/team/pgsync"
+	"rlhf/internal/share/pgsync"
+	"rlhf/internal/share/team"
 )
 
 // pushBatch bounds how long a client holds the writers' lock.

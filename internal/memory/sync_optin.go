@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"rlhf/internal/lesson"
-	"rlhf/internal/team"
-	"rlhf/internal/team/pgsync"
+	"rlhf/internal/share/pgsync"
+	"rlhf/internal/share/team"
 )
 
 // ShareTo opts a lesson in, so that syncs push it and its later edits.

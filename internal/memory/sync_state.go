@@ -15,7 +15,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 
-	"rlhf/internal/team/pgsync"
+	"rlhf/internal/share/pgsync"
 	"rlhf/internal/words"
 )
 

@@ -3,8 +3,8 @@ package memory
 import (
 	"io"
 
-	"rlhf/internal/export"
 	"rlhf/internal/lesson"
+	"rlhf/internal/transfer/export"
 )
 
 // ExportTraining writes the feedback that people gave in this project as a dataset.

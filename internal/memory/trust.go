@@ -14,12 +14,12 @@ import (
 	"github.com/natefinch/atomic"
 
 	"rlhf/internal/config"
-	"rlhf/internal/legacy"
+	"rlhf/internal/embed/model"
+	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/lesson"
-	"rlhf/internal/model"
 	"rlhf/internal/project"
+	"rlhf/internal/share/team"
 	"rlhf/internal/store"
-	"rlhf/internal/team"
 )
 
 // The channels that git can fill besides the team folder, named by their paths.
@@ -31,7 +31,7 @@ const (
 var truthFiles = []string{store.Journal, store.FeedbackLog, store.ActivityLog, store.ReflectedLog}
 
 // lessonSources are the parts of a memory folder that lessons can come from.
-var lessonSources = []string{store.Journal, store.FeedbackLog, legacy.PendingFile, legacy.CellsFile, legacy.MarkdownFile, legacy.LessonsDir}
+var lessonSources = []string{store.Journal, store.FeedbackLog, oldfile.PendingFile, oldfile.CellsFile, oldfile.MarkdownFile, oldfile.LessonsDir}
 
 // trust is what Open finds out about where the project's files came from.
 type trust struct {
@@ -166,7 +166,7 @@ func (s *Service) trackedSources() (sources []source) {
 			names = append(names, storeChannel+"/"+name)
 		}
 	}
-	for _, name := range legacy.OtherLogs {
+	for _, name := range oldfile.OtherLogs {
 		if s.trust.tracked.Has(name) {
 			names = append(names, name)
 		}

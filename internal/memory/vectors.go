@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"rlhf/internal/embed/vectors"
 	"rlhf/internal/lesson"
 	"rlhf/internal/store"
-	"rlhf/internal/vectors"
 )
 
 // The index's keys for the model that made the vectors, the size of the

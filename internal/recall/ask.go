@@ -7,7 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"rlhf/internal/detect"
+	"rlhf/internal/english/detect"
+	"rlhf/internal/store/search"
 	"rlhf/internal/words"
 )
 
@@ -25,7 +26,7 @@ const (
 func Ask(text string) string {
 	head := text[:min(len(text), maxScanned)]
 	voice := cmp.Or(detect.Voice(text), head)
-	asked := string(ends([]rune(strings.Join(ends(strings.Fields(voice), maxWords), " ")), maxRunes))
+	asked := string(search.Ends([]rune(strings.Join(search.Ends(strings.Fields(voice), maxWords), " ")), maxRunes))
 	if isChatter(asked) || isVague(asked) {
 		asked = ""
 	}
@@ -40,14 +41,6 @@ func Ask(text string) string {
 		}
 	}
 	return strings.TrimSpace(asked)
-}
-
-// ends keeps the start and the end of something too long, where people ask.
-func ends[T any](all []T, limit int) []T {
-	if len(all) > limit {
-		return slices.Delete(all, limit/2, len(all)-limit/2)
-	}
-	return all
 }
 
 // isForeign reports whether a text is mostly not English. An English encoder

@@ -7,21 +7,10 @@ import (
 	"slices"
 
 	"rlhf/internal/store"
-	"rlhf/internal/words"
-)
-
-// The usual constants of BM25.
-const (
-	saturation = 1.2
-	lengthBias = 0.5
+	"rlhf/internal/store/search"
 )
 
 const (
-	// background pads a small store with imagined texts. Without it, every
-	// term of a store's only lesson would count as common.
-	background = 30
-	// maxTerms bounds the work for a long prompt.
-	maxTerms = 48
 	// halfMatch is the BM25, in rare terms, that scores 0.5 for a query of one term.
 	halfMatch = 0.84
 	// dilution is how fast that bar rises with the query's length: a long query
@@ -64,20 +53,20 @@ func SearchKeywords(corpus store.Corpus, query string) (Keywords, error) {
 	}
 	meanLength := max(1, float64(length)/float64(texts))
 	found := Keywords{scores: make([]float32, lastRow+1)}
-	terms := queryTerms(query)
+	terms := search.QueryTerms(query)
 	var asked float64
 	for _, term := range terms {
 		postings, err := corpus.Postings(term)
 		if err != nil {
 			return Keywords{}, err
 		}
-		weight := rarity(texts, max(1, len(postings))) * importance(term)
+		weight := search.Rarity(texts, max(1, len(postings))) * search.Importance(term)
 		asked += weight
 		// A posting's low byte decides its score, so each is worked out once.
 		var worth [256]float32
 		for _, p := range postings {
 			if worth[byte(p)] == 0 {
-				worth[byte(p)] = worthOf(p, weight, meanLength)
+				worth[byte(p)] = search.Worth(p, weight, meanLength)
 			}
 			// Another process may have added rows since the size was read.
 			if p.Row() <= lastRow {
@@ -85,7 +74,7 @@ func SearchKeywords(corpus store.Corpus, query string) (Keywords, error) {
 			}
 		}
 	}
-	rare := rarity(texts, 1+texts/200)
+	rare := search.Rarity(texts, 1+texts/200)
 	found.half = halfMatch * rare * math.Pow(max(1, asked/rare), dilution)
 	if isCurious(query) {
 		found.half *= curiosity
@@ -93,28 +82,6 @@ func SearchKeywords(corpus store.Corpus, query string) (Keywords, error) {
 	var err error
 	found.exact, err = exactRows(corpus, query, terms)
 	return found, err
-}
-
-func worthOf(p store.Posting, weight, meanLength float64) float32 {
-	count := float64(p.Count())
-	damping := saturation * (1 - lengthBias + lengthBias*float64(p.Length())/meanLength)
-	return float32(weight * count * (saturation + 1) / (count + damping))
-}
-
-func rarity(texts, holders int) float64 {
-	return math.Log(1 + (float64(texts+background-holders)+0.5)/(float64(holders)+0.5))
-}
-
-// queryTerms keeps a long query's start and end, where people ask.
-func queryTerms(query string) []string {
-	var terms []string
-	seen := map[string]bool{}
-	for _, term := range words.Terms(query) {
-		if !seen[term] {
-			seen[term], terms = true, append(terms, term)
-		}
-	}
-	return ends(terms, maxTerms)
 }
 
 // Score returns one row's BM25 on a scale from 0 to 1.
@@ -141,7 +108,7 @@ func (k Keywords) bestExact(limit int) []uint32 {
 	for i, row := range k.exact {
 		scores[i] = float32(k.plain(row))
 	}
-	best := Top(scores, limit)
+	best := search.Top(scores, limit)
 	for i, at := range best {
 		best[i] = k.exact[at]
 	}
@@ -149,4 +116,4 @@ func (k Keywords) bestExact(limit int) []uint32 {
 }
 
 // Best returns the rows of up to limit matches, best first.
-func (k Keywords) Best(limit int) []uint32 { return Top(k.scores, limit) }
+func (k Keywords) Best(limit int) []uint32 { return search.Top(k.scores, limit) }

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"rlhf/internal/detect"
+	"rlhf/internal/english/detect"
 	"rlhf/internal/lesson"
 	_ "rlhf/internal/testenv/seeded"
 )

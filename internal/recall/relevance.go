@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"rlhf/internal/store/search"
 )
 
 // DefaultThreshold is the least score that counts as relevant.
@@ -34,7 +36,7 @@ func (s Scale) Rank(asked string, keywords Keywords, similarities []float32, lim
 		similarities = nil
 	}
 	pool := max(limit, 32)
-	rows := slices.Concat(keywords.Best(pool), keywords.bestExact(pool), Top(similarities, pool))
+	rows := slices.Concat(keywords.Best(pool), keywords.bestExact(pool), search.Top(similarities, pool))
 	slices.Sort(rows)
 	half := halfSimilar * crowding(similarities)
 	var matches []Match

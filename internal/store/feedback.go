@@ -12,7 +12,7 @@ import (
 
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
-	"rlhf/internal/record"
+	"rlhf/internal/store/record"
 )
 
 func (tx *Tx) indexFeedback(line jsonl.Line, counts tally) error {

@@ -17,7 +17,7 @@ import (
 
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
-	"rlhf/internal/record"
+	"rlhf/internal/store/record"
 )
 
 // The store's files, relative to its folder.

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"rlhf/internal/lesson"
-	"rlhf/internal/record"
+	"rlhf/internal/store/record"
 )
 
 // LogCounts describe the feedback log's lines, before anything is set aside.

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"rlhf/internal/detect"
-	"rlhf/internal/detect/linear"
+	"rlhf/internal/english/detect"
+	"rlhf/internal/english/detect/linear"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
 )

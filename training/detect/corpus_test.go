@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"rlhf/internal/detect"
+	"rlhf/internal/english/detect"
 	"rlhf/internal/lesson"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"rlhf/internal/detect/linear"
+	"rlhf/internal/english/detect/linear"
 	"rlhf/internal/lesson"
 )
 

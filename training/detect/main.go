@@ -12,8 +12,8 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"rlhf/internal/detect"
-	"rlhf/internal/detect/linear"
+	"rlhf/internal/english/detect"
+	"rlhf/internal/english/detect/linear"
 )
 
 const seed = 1
@@ -22,7 +22,7 @@ func main() {
 	corpus := flag.String("corpus", "training/detect/corpus", "the `folder` of labelled messages")
 	model := flag.String("model", ".cache/models/fast", "the `folder` of all-MiniLM-L6-v2, as rlhf model path prints it")
 	cache := flag.String("cache", ".cache", "the `folder` to keep embeddings in")
-	out := flag.String("out", "internal/detect/weights", "the `folder` to write the weights to")
+	out := flag.String("out", "internal/english/detect/weights", "the `folder` to write the weights to")
 	flag.Parse()
 	if err := run(*corpus, *model, *cache, *out); err != nil {
 		fmt.Fprintln(os.Stderr, "detect:", err)

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"rlhf/internal/detect"
-	"rlhf/internal/detect/linear"
+	"rlhf/internal/english/detect"
+	"rlhf/internal/english/detect/linear"
 	"rlhf/internal/lesson"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"rlhf/internal/detect"
 	"rlhf/internal/embed"
+	"rlhf/internal/english/detect"
 	"rlhf/internal/recall"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"rlhf/internal/guard"
+	"rlhf/internal/guard/programs"
 	"rlhf/internal/lesson"
-	"rlhf/internal/programs"
 )
 
 // Parts say what to forbid. Each kind that they name becomes a check.

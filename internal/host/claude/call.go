@@ -5,8 +5,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/lesson"
-	"rlhf/internal/tool"
 )
 
 // changingTools matches the tools whose outcome an order or stop guard needs.

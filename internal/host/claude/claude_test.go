@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"
-	"rlhf/internal/tool"
 )
 
 func TestParse(t *testing.T) {

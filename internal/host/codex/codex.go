@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/host"
-	"rlhf/internal/tool"
 )
 
 // Host is Codex.

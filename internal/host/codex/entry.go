@@ -6,9 +6,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"
-	"rlhf/internal/tool"
 	"rlhf/internal/words"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/lesson"
-	"rlhf/internal/tool"
 )
 
 const (

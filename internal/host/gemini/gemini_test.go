@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"
-	"rlhf/internal/tool"
 )
 
 func parse(t *testing.T, name, fields string) host.Event {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"rlhf/internal/detect"
+	"rlhf/internal/english/detect"
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"
 )

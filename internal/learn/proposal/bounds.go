@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"rlhf/internal/guard/compile"
+	"rlhf/internal/english/compile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
 )

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/english/compile"
 	"rlhf/internal/guard"
-	"rlhf/internal/guard/compile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/store"

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"rlhf/internal/detect"
+	"rlhf/internal/english/detect"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
 )

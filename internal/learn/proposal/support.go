@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"rlhf/internal/guard"
+	"rlhf/internal/guard/programs"
+	"rlhf/internal/guard/shell"
 	"rlhf/internal/lesson"
-	"rlhf/internal/programs"
-	"rlhf/internal/shell"
 	"rlhf/internal/words"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"rlhf/internal/detect"
+	"rlhf/internal/english/detect"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/learn/proposal"
 	"rlhf/internal/lesson"

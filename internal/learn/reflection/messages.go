@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"rlhf/internal/backfill"
-	"rlhf/internal/detect"
+	"rlhf/internal/english/detect"
+	"rlhf/internal/learn/backfill"
 	"rlhf/internal/learn/typed"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"

@@ -9,8 +9,8 @@ import (
 	"errors"
 	"fmt"
 
-	"rlhf/internal/backfill"
 	"rlhf/internal/config"
+	"rlhf/internal/learn/backfill"
 	"rlhf/internal/memory"
 )
 

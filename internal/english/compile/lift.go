@@ -1,0 +1,100 @@
+package compile
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"rlhf/internal/english/phrase"
+	"rlhf/internal/lesson"
+)
+
+const (
+	grants      phrase.List = "you can|you may|go ahead and|feel free to|youre allowed to|you are allowed to|its ok to|its okay to|its fine to|ok to|okay to|fine to|i allow you to|you have my permission to|i give you permission to"
+	grantsAfter phrase.List = "is fine|is ok|is okay|is allowed|are fine"
+	forOnce     phrase.List = "this once|just this once|this time|just this time|for now|for this|for this one|just for this|just once|for once|one time|as an exception|anyway"
+	skips       phrase.List = "skip|no need to|no need for|dont bother with|dont bother|dont need to|you dont need to|dont run|without"
+)
+
+// MayLift is a quick test that spares most prompts the loading of every guard.
+func MayLift(voice string) bool {
+	return len(voice) <= maxTextBytes && phrase.Read(voice).Has(grants+"|"+grantsAfter+"|"+forOnce)
+}
+
+// Lifts reports whether the user's message allows, for now, just what g forbids.
+func Lifts(voice string, g lesson.Guard) bool {
+	if len(voice) > maxTextBytes {
+		return false
+	}
+	p := parser{sentences: statements(voice)}
+	for _, s := range p.sentences {
+		for _, c := range clauses(s) {
+			c = c.skip("but|and|so|ok|okay|yes|please|actually")
+			granted := c.skip(forOnce).skip("just").opens(grants) || c.has(grantsAfter)
+			if (granted || s.has(forOnce)) && p.allows(c.skip(forOnce).skip("just|go ahead|"+grants), g) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (p *parser) allows(c span, g lesson.Guard) bool {
+	if _, skipped, found := c.cut(skips); found && !c.opens("dont skip|never|do not|dont commit|dont push") {
+		needs, _ := p.readNeeds(skipped)
+		if slices.ContainsFunc(g.Checks, func(check lesson.Check) bool { return check.Needs != nil && waives(needs, *check.Needs) }) {
+			return true
+		}
+	}
+	if c.opens(forbids) || c.until(grantsAfter).has("is|was|are|were|failed|fails|worked|works|broke") || c.has("not|never") && !c.opens(runVerbs) {
+		return false
+	}
+	allowed := p.predicate(c.until(forOnce+"|"+grantsAfter+"|"+contrasts), lesson.Deny)
+	for _, check := range g.Checks {
+		if slices.ContainsFunc(allowed.checks, func(a lesson.Check) bool { return covers(a, check) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func waives(skipped []lesson.Need, need lesson.Need) bool {
+	return slices.ContainsFunc(skipped, func(s lesson.Need) bool {
+		if need.Command == nil {
+			return s.Task == need.Task
+		}
+		return s.Command != nil && s.Command.Program == need.Command.Program || s.Task != "" && strings.Contains(commandLine(*need.Command), s.Task)
+	})
+}
+
+func commandLine(c lesson.Command) string {
+	return strings.Join(slices.Concat([]string{c.Program}, c.Sub, c.Flags, c.Args), " ")
+}
+
+// covers reports whether what was allowed is an instance of what is forbidden.
+func covers(allowed, forbidden lesson.Check) bool {
+	if allowed.Kind != forbidden.Kind {
+		return false
+	}
+	switch allowed.Kind {
+	case lesson.CommandCheck:
+		// "Use pip" allows "pip install", but "push" does not allow a force push.
+		bare := commandLine(*allowed.Command) == forbidden.Command.Program && len(forbidden.Command.Flags) == 0 && family(forbidden.Command.Program) != nil
+		return bare || stops(forbidden, commandLine(*allowed.Command), "")
+	case lesson.ContentCheck:
+		return strings.EqualFold(strings.Trim(allowed.Text, ".();"), strings.Trim(forbidden.Text, ".();"))
+	default:
+		shared := slices.ContainsFunc(allowed.Access, func(a lesson.Access) bool { return slices.Contains(forbidden.Access, a) })
+		return shared && slices.ContainsFunc(allowed.Paths, func(name string) bool { return isAmong(name, forbidden.Paths) })
+	}
+}
+
+func isAmong(name string, patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(pattern, path.Base(name))
+		return matched || strings.Contains("/"+strings.Trim(name, "/")+"/", "/"+strings.Trim(pattern, "/")+"/")
+	})
+}
+
+// ForOnce reports whether a message marks what it says as an exception.
+func ForOnce(voice string) bool { return phrase.Read(voice).Without("anyway").Has(forOnce) }

@@ -1,0 +1,156 @@
+package detect
+
+import (
+	"strings"
+
+	"rlhf/internal/english/phrase"
+	"rlhf/internal/lesson"
+)
+
+// Rule is a rule in the user's words, cut out of a message.
+type Rule struct {
+	Text string
+	// Before and After are the words on either side of it, if any.
+	Before, After string
+	// Corrects is set for a prohibition or a replacement.
+	Corrects bool
+	// Memo is set if the user asked outright for it to be remembered.
+	Memo   bool
+	Extent lesson.Extent
+}
+
+// A "don't" or an "X, not Y" in a message longer than this, or after a task,
+// is a condition of that task unless it says otherwise.
+const briefWords = 30
+
+// Rules returns the rules that voice states in plain English forms, in order.
+func Rules(voice string) []Rule {
+	if rules := listedRules(voice); len(rules) > 0 {
+		return rules
+	}
+	var rules []Rule
+	whole := phrase.Read(voice)
+	brief := whole.Len() <= briefWords && !whole.Has(temporary)
+	sentences := Sentences(WithoutReported(voice))
+	for i, s := range sentences {
+		s, everywhere := cutEverywhere(respelled(s))
+		found := memoIn(s)
+		if found == nil {
+			found = withExtent(rulesIn(s, brief || everywhere), whole, brief)
+		}
+		if everywhere {
+			found = forEveryProject(found, rules, s)
+		}
+		if len(found) == 0 {
+			brief = brief && !IsTask(s)
+			continue
+		}
+		if i > 0 && found[0].Before == "" {
+			found[0].Before = sentences[i-1]
+		}
+		if i+1 < len(sentences) {
+			found[len(found)-1].After = sentences[i+1]
+		}
+		rules = append(rules, found...)
+	}
+	return rules
+}
+
+// listedRules returns the items of a message that is a list of rules under a
+// heading, which says for all of them that they last.
+func listedRules(voice string) []Rule {
+	heading, items, ok := strings.Cut(voice, ":\n")
+	if !ok {
+		return nil
+	}
+	heading, everywhere := cutEverywhere(heading)
+	if t := phrase.Read(heading); t.Len() > 6 || !everywhere && !t.Has(henceforth+"|"+headings) || t.Has(temporary) || IsTask(heading) {
+		return nil
+	}
+	var rules []Rule
+	for line := range strings.Lines(strings.TrimSpace(items)) {
+		line = strings.TrimSpace(line)
+		item := withoutBullet(line)
+		if item == line && line != "" {
+			break
+		}
+		if t := phrase.Read(item); t.Len() >= 2 && !t.Has(temporary) && !t.Has(behaviour) {
+			rules = append(rules, Rule{Text: respelled(item), Corrects: corrects(t)})
+		}
+	}
+	if everywhere {
+		return forEveryProject(rules, nil, "")
+	}
+	return rules
+}
+
+// IsTask reports whether a sentence opens by asking for a piece of work.
+func IsTask(sentence string) bool {
+	return phrase.Read(Plain(sentence)).Opens(taskOpenings) || phrase.Read(sentence).Opens("can you|could you|i want you to")
+}
+
+func rulesIn(sentence string, brief bool) []Rule {
+	whole := phrase.Read(sentence)
+	if !brief && !whole.Has(hints) || isQuestion(sentence) && !whole.Has(henceforth+"|"+rhetorical) {
+		return nil
+	}
+	// What had to be said twice is meant to last.
+	repeated := brief && whole.Has(reminders)
+	if brief && whole.Opens(memos) && !whole.Has(symptoms) && !IsTask(sentence) && isPractical(whole) {
+		return []Rule{{Text: direct(sentence), Corrects: corrects(phrase.Read(direct(sentence)))}}
+	}
+	sentence = strings.TrimRight(direct(unbracketed(sentence)), "?？")
+	starts := append(clauseStarts(sentence), len(sentence))
+	var rules []Rule
+	for i := 0; i < len(starts)-1; i++ {
+		end := ruleEnd(sentence, starts, i)
+		clause, text := direct(sentence[starts[i]:starts[i+1]]), direct(sentence[starts[i]:starts[end]])
+		if t := phrase.Read(clause); !statesRule(t, text, brief) && (!repeated || !t.Opens("use|dont use|ask")) {
+			brief = brief && !IsTask(clause)
+			continue
+		}
+		from := starts[i]
+		if i > 0 && len(rules) == 0 && qualifies(sentence[starts[i-1]:from]) {
+			from = starts[i-1]
+		}
+		worded := strings.TrimRight(direct(sentence[from:starts[end]]), " ,;，；—")
+		t := phrase.Read(worded)
+		// "When the list is empty, …" tells the program what to do, not the agent.
+		specifies := from != starts[i] && t.Opens("if|when|whenever|while") && !t.Has("you|youre") && !isPractical(t) && !t.Has(henceforth)
+		if !isTemporary(t) && !specifies {
+			rules = append(rules, Rule{Text: worded, Before: sentence[:from], Corrects: corrects(phrase.Read(text))})
+		}
+		i = end - 1
+	}
+	return rules
+}
+
+// isTemporary tells "don't deploy until Monday" from "never commit until I have looked".
+func isTemporary(t phrase.Text) bool {
+	return t.Has(temporary) || t.Has("until|till|til") && !t.Has("never|always|"+claims+"|"+henceforth)
+}
+
+// qualifies reports whether a clause sets the condition or subject of the next.
+func qualifies(clause string) bool {
+	t := phrase.Read(Plain(clause))
+	return t.Opens(conditions) || t.Has(scope) && !IsTask(clause)
+}
+
+// ruleEnd returns the clause at which a task or a second rule takes over.
+func ruleEnd(sentence string, starts []int, first int) int {
+	for i := first + 1; i < len(starts)-1; i++ {
+		t, before := phrase.Read(sentence[starts[i]:]), sentence[starts[first]:starts[i]]
+		// In a series of three a bare "never" starts a rule; in a pair it gives the alternative.
+		series := t.Opens("never|always|dont") && t.Has(", and never|, and always|, and dont")
+		second := (series || t.Opens("and always|and never|also always|also never|and dont|also dont|and do not|and from now on")) &&
+			!t.Has("it|them|that|those") && !qualifies(before)
+		if second || t.Opens("now|and now|anyway|can you|could you|lets") {
+			return i
+		}
+	}
+	return len(starts) - 1
+}
+
+func corrects(t phrase.Text) bool {
+	return t.Opens(prohibitions+"|never|stop|quit|no|leave") || t.Has(contrast) && !t.Opens("always|prefer|i prefer")
+}

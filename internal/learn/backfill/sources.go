@@ -1,0 +1,156 @@
+package backfill
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"rlhf/internal/host"
+	"rlhf/internal/host/hosts"
+	"rlhf/internal/host/specstory"
+	"rlhf/internal/project"
+	"rlhf/internal/words"
+)
+
+// source is a file that records one session.
+type source struct {
+	path     string
+	size     int64
+	modified time.Time
+	// agent wrote the file. It is nil for a SpecStory history.
+	agent host.Host
+	// anchor is the project of the words that name no folder of their own.
+	anchor place
+}
+
+// sourcesAt passes over what is not a regular file: opening a pipe would block.
+func sourcesAt(agent host.Host, paths ...string) (found []source) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			found = append(found, source{path: path, size: info.Size(), modified: info.ModTime(), agent: agent})
+		}
+	}
+	return found
+}
+
+// read gives use the file's text, and tells advance of the bytes read.
+func (s source) read(advance func(int), use func(io.Reader) error) error {
+	file, err := os.Open(s.path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return use(words.Decode(meter{file, advance}))
+}
+
+type meter struct {
+	io.Reader
+	advance func(int)
+}
+
+func (m meter) Read(p []byte) (int, error) {
+	n, err := m.Reader.Read(p)
+	m.advance(n)
+	return n, err
+}
+
+// firstDir returns the folder in which a session began, as the agent reads it.
+func (s source) firstDir(agent host.Host) (first string) {
+	_ = s.read(func(int) {}, func(text io.Reader) error { // an unreadable file has none
+		for first = range agent.Dirs(text) {
+			break
+		}
+		return nil
+	})
+	return first
+}
+
+// transcripts returns those of every agent and project.
+func transcripts() (found []source, _ error) {
+	for _, agent := range hosts.All() {
+		paths, err := agent.Transcripts()
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, sourcesAt(agent, paths...)...)
+	}
+	return found, nil
+}
+
+// named returns the files at some paths, and below those that are folders.
+func named(paths []string) (found []source, _ error) {
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, fmt.Errorf("%w\nname a transcript, a SpecStory history or a folder of them", err)
+		}
+		files := []string{path}
+		if info.IsDir() {
+			if files, err = sessionFiles(path); err != nil {
+				return nil, err
+			}
+		}
+		for _, s := range sourcesAt(nil, files...) {
+			if !isMarkdown(s.path) {
+				agents := hosts.All()
+				s.agent = agents[max(0, slices.IndexFunc(agents, func(agent host.Host) bool { return s.firstDir(agent) != "" }))]
+			}
+			found = append(found, s)
+		}
+	}
+	return found, nil
+}
+
+func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
+
+func sessionFiles(folder string) (paths []string, _ error) {
+	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, err error) error {
+		if isMarkdown(name) || filepath.Ext(name) == ".jsonl" {
+			paths = append(paths, filepath.Join(folder, name))
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("list %s: %w", folder, err)
+	}
+	return paths, nil
+}
+
+// histories returns a checkout's SpecStory histories. Those that git tracks
+// are only counted: they may have come with a clone, in somebody else's words.
+func histories(p project.Project) (own []source, tracked int) {
+	folder := filepath.Join(p.Worktree, specstory.Folder)
+	names, _ := fs.Glob(os.DirFS(folder), "*.md") // the pattern is valid
+	if len(names) > 0 && p.GitDir != "" {
+		// Asking for the untracked ones leaves out all behind a link or in a submodule.
+		listed, _ := exec.Command("git", "-C", p.Worktree, "ls-files", "-z", "--others", "--", specstory.Folder).Output()
+		untracked := strings.Split(string(listed), "\x00")
+		tracked = len(names)
+		names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(untracked, specstory.Folder+"/"+name) })
+		tracked -= len(names)
+	}
+	for _, name := range names {
+		own = append(own, sourcesAt(nil, filepath.Join(folder, name))...)
+	}
+	return own, tracked
+}
+
+// Waiting counts the sessions that began in a project. It reads only the start
+// of each transcript, and so is quick enough to ask before making an offer.
+func Waiting(p project.Project) int {
+	own, _ := histories(p)
+	all, _ := transcripts() // what cannot be listed cannot be offered
+	count, known := len(own), places{}
+	for _, s := range all {
+		if dir := s.firstDir(s.agent); dir != "" && known.of(dir, place{Project: p}).Root == p.Root {
+			count++
+		}
+	}
+	return count
+}
