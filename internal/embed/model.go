@@ -1,7 +1,7 @@
 // Package embed turns text into unit vectors with a quantised BERT encoder.
 //
 // Prepare converts a downloaded model once. Open maps the result, and reads
-// and checks only the parts that a text needs. See docs/encoder.md.
+// and checks only the parts that a text needs. See docs/internals/encoder.md.
 package embed
 
 import (

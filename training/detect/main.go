@@ -1,5 +1,5 @@
 // Command detect trains the detector's heads on the model-written corpus in
-// this folder, and prints cross-validated figures. See docs/detection.md.
+// this folder, and prints cross-validated figures. See docs/internals/detection.md.
 package main
 
 import (

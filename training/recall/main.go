@@ -1,5 +1,5 @@
 // Command recall fits the lens of one model to the model-written corpus in
-// this folder, and prints cross-validated figures. See docs/search.md.
+// this folder, and prints cross-validated figures. See docs/internals/search.md.
 package main
 
 import (

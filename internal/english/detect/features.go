@@ -12,7 +12,7 @@ import (
 	"rlhf/internal/words"
 )
 
-// Any change to what this file or cues.go finds calls for retraining: see docs/detection.md.
+// Any change to what this file or cues.go finds calls for retraining: see docs/internals/detection.md.
 
 // How much each group of features counts. Training penalises all weights alike,
 // so a group with larger values is trusted sooner.

@@ -2,7 +2,7 @@
 // is about something else.
 //
 // Same and Opposite each retire one of the two texts, so in doubt the answer is
-// Different, which costs only a near-duplicate. See docs/merging.md.
+// Different, which costs only a near-duplicate. See docs/reference/plain-forms.md.
 package relate
 
 import (
