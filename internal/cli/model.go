@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"rlhf/internal/embed/model"
+	"rlhf/internal/embed/model/files"
+	"rlhf/internal/embed/model/hub"
 	"rlhf/internal/memory"
 	"rlhf/internal/words"
 )
@@ -91,7 +93,7 @@ func newModelPathCmd(a *app) *cobra.Command {
 }
 
 func (a *app) pullModel(ctx context.Context, from string) (model.Pulled, error) {
-	pulled, err := model.Pull(ctx, from, pullObserver{a, newProgress(a.Err)})
+	pulled, err := model.Pull(ctx, from, puller{a, newProgress(a.Err)})
 	if err != nil {
 		return pulled, err
 	}
@@ -103,19 +105,28 @@ func (a *app) pullModel(ctx context.Context, from string) (model.Pulled, error) 
 	return pulled, nil
 }
 
-// pullObserver shows a pull on stderr.
-type pullObserver struct {
+// puller downloads from the hub, and shows a pull on stderr.
+type puller struct {
 	app      *app
 	progress *progress
 }
 
-func (o pullObserver) Step(what string) { o.app.say("%s", words.OneLine(what)) }
+func (p puller) Step(what string) { p.app.say("%s", words.OneLine(what)) }
 
-func (o pullObserver) Downloaded(file string, done, total int64) {
+func (p puller) Fetch(ctx context.Context, repo string, wanted []files.File, dir, previous string) (files.Snapshot, error) {
+	client, err := hub.FromEnvironment()
+	if err != nil {
+		return files.Snapshot{}, err
+	}
+	client.Progress = p.downloaded
+	return client.Fetch(ctx, repo, wanted, dir, previous)
+}
+
+func (p puller) downloaded(file string, done, total int64) {
 	const width = 30
 	label := fmt.Sprintf("%s (%.1f MB)", file, float64(total)/1e6)
-	if o.progress.terminal {
+	if p.progress.terminal {
 		label += fmt.Sprintf(" [%-*s]", width, strings.Repeat("=", int(width*done/total)))
 	}
-	o.progress.report(label, done, total)
+	p.progress.report(label, done, total)
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"rlhf/internal/embed"
-	"rlhf/internal/embed/model/hub"
+	"rlhf/internal/embed/model/files"
 )
 
 // Pulled describes the model that Pull chose.
@@ -29,17 +29,18 @@ type Pulled struct {
 	Changed bool `json:"changed"`
 }
 
-// Observer follows a pull.
-type Observer interface {
+// Puller does the parts of a pull that reach the outside. Hooks open models, and
+// must not import the code that downloads one.
+type Puller interface {
 	// Step announces work that may take a while.
 	Step(what string)
-	// Downloaded tells how many bytes of a file have arrived.
-	Downloaded(file string, done, total int64)
+	// Fetch puts a hub repository's files in dir, reusing those in previous.
+	Fetch(ctx context.Context, repo string, wanted []files.File, dir, previous string) (files.Snapshot, error)
 }
 
 // Pull makes a model the chosen one, after fetching and preparing whatever of
 // it is missing or damaged. It takes Fast, Better, a hub name or a folder.
-func Pull(ctx context.Context, from string, observer Observer) (Pulled, error) {
+func Pull(ctx context.Context, from string, puller Puller) (Pulled, error) {
 	src, err := parseSource(from)
 	if err != nil {
 		return Pulled{}, err
@@ -48,12 +49,12 @@ func Pull(ctx context.Context, from string, observer Observer) (Pulled, error) {
 	if err != nil {
 		return Pulled{}, err
 	}
-	lock, err := lockModels(ctx, models, observer)
+	lock, err := lockModels(ctx, models, puller)
 	if err != nil {
 		return Pulled{}, err
 	}
 	defer lock.Close()
-	p := pull{source: src, dir: filepath.Join(models, src.home()), staging: filepath.Join(models, ".staging"), observer: observer}
+	p := pull{source: src, dir: filepath.Join(models, src.home()), staging: filepath.Join(models, ".staging"), puller: puller}
 	defer os.RemoveAll(p.staging)
 	changed, err := p.update(ctx)
 	if err != nil {
@@ -65,14 +66,14 @@ func Pull(ctx context.Context, from string, observer Observer) (Pulled, error) {
 	return Pulled{Name: src.Name, Dir: p.dir, Revision: readManifest(p.dir).Revision, Changed: changed}, err
 }
 
-func lockModels(ctx context.Context, models string, observer Observer) (*flock.Flock, error) {
+func lockModels(ctx context.Context, models string, puller Puller) (*flock.Flock, error) {
 	if err := os.MkdirAll(models, 0o700); err != nil {
 		return nil, err
 	}
 	lock := flock.New(filepath.Join(models, ".lock"))
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
-		observer.Step("waiting for another `rlhf model pull`")
+		puller.Step("waiting for another `rlhf model pull`")
 		_, err = lock.TryLockContext(ctx, 100*time.Millisecond)
 	}
 	return lock, err
@@ -82,7 +83,7 @@ func lockModels(ctx context.Context, models string, observer Observer) (*flock.F
 type pull struct {
 	source
 	dir, staging string
-	observer     Observer
+	puller       Puller
 }
 
 func (p pull) update(ctx context.Context) (changed bool, err error) {
@@ -103,41 +104,36 @@ func (p pull) update(ctx context.Context) (changed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	p.observer.Step("preparing " + p.Name)
+	p.puller.Step("preparing " + p.Name)
 	if err := embed.Prepare(p.staging, p.Name, filepath.Join(p.staging, embed.PreparedFile)); err != nil {
 		return false, err
 	}
 	return true, p.finish(snapshot)
 }
 
-func (p pull) folderDiffersFrom(snapshot hub.Snapshot) bool {
+func (p pull) folderDiffersFrom(snapshot files.Snapshot) bool {
 	if p.Folder == "" {
 		return false
 	}
-	now, err := hub.Describe(p.Folder, modelFiles)
+	now, err := files.Describe(p.Folder, modelFiles)
 	return err != nil || !maps.Equal(now.Files, snapshot.Files)
 }
 
-func (p pull) fetch(ctx context.Context) (hub.Snapshot, error) {
+func (p pull) fetch(ctx context.Context) (files.Snapshot, error) {
 	if p.Folder != "" {
-		snapshot, err := hub.Describe(p.Folder, modelFiles)
+		snapshot, err := files.Describe(p.Folder, modelFiles)
 		if err != nil {
 			return snapshot, fmt.Errorf("%w; a model's folder holds config.json, vocab.txt and %s", err, weightsFile)
 		}
 		return snapshot, snapshot.Copy(p.Folder, p.staging)
 	}
-	client, err := hub.FromEnvironment()
-	if err != nil {
-		return hub.Snapshot{}, err
-	}
-	p.observer.Step("fetching " + p.Name)
-	client.Progress = p.observer.Downloaded
-	return client.Fetch(ctx, p.Name, modelFiles, p.staging, p.dir)
+	p.puller.Step("fetching " + p.Name)
+	return p.puller.Fetch(ctx, p.Name, modelFiles, p.staging, p.dir)
 }
 
 // finish can be cut at any point. Searches need only the prepared form, which
 // one rename replaces, and the next pull finds files that defy the manifest.
-func (p pull) finish(snapshot hub.Snapshot) error {
+func (p pull) finish(snapshot files.Snapshot) error {
 	for _, file := range modelFiles {
 		if err := p.move(file.Name); err != nil {
 			return err

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"rlhf/internal/embed/model/hub"
+	"rlhf/internal/embed/model/files"
 )
 
 // The short names of the two standard models.
@@ -26,7 +26,7 @@ const (
 // folder: e5 needs prefixes that none of its files mention.
 var standard = [...]struct {
 	alias, name string
-	weights     hub.Digest
+	weights     files.Digest
 }{
 	{Fast, "sentence-transformers/all-MiniLM-L6-v2", "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"},
 	{Better, "intfloat/e5-small-v2", "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1"},
@@ -34,7 +34,7 @@ var standard = [...]struct {
 
 // modelFiles let sentence-transformers load the folder too. The weights come
 // last, so that a model of another kind fails before the long download.
-var modelFiles = []hub.File{
+var modelFiles = []files.File{
 	{Name: "config.json"},
 	{Name: "vocab.txt"},
 	{Name: "modules.json", Optional: true},
@@ -64,7 +64,7 @@ func parseSource(text string) (source, error) {
 		dir, err := filepath.Abs(text)
 		return source{Name: nameOfFolder(dir), Folder: dir}, err
 	}
-	if !hub.IsName(text) {
+	if !files.IsName(text) {
 		return source{}, fmt.Errorf("%q is neither a folder nor a model's name; give fast, better, OWNER/NAME on the Hugging Face hub, or a folder", text)
 	}
 	return source{Name: text}, nil
@@ -82,7 +82,7 @@ func nameOfFolder(dir string) string {
 	if name := readManifest(dir).Name; name != "" {
 		return name
 	}
-	weights, _ := hub.Sum(filepath.Join(dir, weightsFile))
+	weights, _ := files.Sum(filepath.Join(dir, weightsFile))
 	for _, s := range standard {
 		if weights == s.weights {
 			return s.name
@@ -98,7 +98,7 @@ func nameOfFolder(dir string) string {
 // manifest records what a pulled folder should hold.
 type manifest struct {
 	source
-	hub.Snapshot
+	files.Snapshot
 }
 
 // readManifest returns an empty manifest for a missing or damaged one.
@@ -124,7 +124,7 @@ func ChosenSource() string {
 			return s.alias
 		}
 	}
-	if m.Folder == "" && !hub.IsName(from) {
+	if m.Folder == "" && !files.IsName(from) {
 		return Fast
 	}
 	return from

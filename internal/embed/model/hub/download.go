@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"os"
 	"time"
+
+	"rlhf/internal/embed/model/files"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 
 // download resumes a transfer that breaks off, and verifies the result.
 func (c *Client) download(ctx context.Context, name string, file remote, path string) error {
-	target, err := create(path)
+	target, err := files.Create(path)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"rlhf/internal/embed/model/files"
 )
 
 var (
@@ -19,7 +21,7 @@ var (
 // remote is what the hub says about a file.
 type remote struct {
 	url, commit string
-	digest      Digest
+	digest      files.Digest
 	// size is 0 when the hub does not give it.
 	size int64
 }
@@ -34,8 +36,8 @@ func (c *Client) lookUp(ctx context.Context, repo, revision, name string) (remot
 	}
 	response.Body.Close()
 	etag := cmp.Or(firstHeader(response, "X-Linked-Etag"), response.Header.Get("ETag"))
-	file := remote{commit: firstHeader(response, "X-Repo-Commit"), digest: Digest(strings.Trim(strings.TrimPrefix(etag, "W/"), `"`))}
-	if !isCommit(file.commit) || !file.digest.valid() {
+	file := remote{commit: firstHeader(response, "X-Repo-Commit"), digest: files.Digest(strings.Trim(strings.TrimPrefix(etag, "W/"), `"`))}
+	if !files.IsCommit(file.commit) || !file.digest.Valid() {
 		return remote{}, fmt.Errorf("%s gave no revision or checksum, so it does not act as a Hugging Face hub; check HF_ENDPOINT and any proxy", c.endpoint.Host)
 	}
 	file.url = c.address(repo, file.commit, name)

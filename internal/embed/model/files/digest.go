@@ -1,4 +1,4 @@
-package hub
+package files
 
 import (
 	"crypto/sha1"
@@ -20,11 +20,13 @@ func isHex(text string, size int) bool {
 	return len(text) == 2*size && strings.Trim(text, "0123456789abcdef") == ""
 }
 
-func isCommit(text string) bool { return isHex(text, sha1.Size) }
+// IsCommit reports whether text is a commit's full id.
+func IsCommit(text string) bool { return isHex(text, sha1.Size) }
 
 func (d Digest) isBlobID() bool { return isHex(string(d), sha1.Size) }
 
-func (d Digest) valid() bool { return d.isBlobID() || isHex(string(d), sha256.Size) }
+// Valid reports whether d is either kind of digest.
+func (d Digest) Valid() bool { return d.isBlobID() || isHex(string(d), sha256.Size) }
 
 // Matches reports whether the file at path can be read and has these contents.
 func (d Digest) Matches(path string) bool {
@@ -61,7 +63,7 @@ func (d Digest) Copy(from, to string) error {
 		return err
 	}
 	defer source.Close()
-	target, err := create(to)
+	target, err := Create(to)
 	if err != nil {
 		return err
 	}
@@ -75,7 +77,8 @@ func (d Digest) Copy(from, to string) error {
 	return target.Sync()
 }
 
-func create(path string) (*os.File, error) {
+// Create makes a file, and the folders that lead to it.
+func Create(path string) (*os.File, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
