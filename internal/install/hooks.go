@@ -20,7 +20,7 @@ func (in Installer) addHooks(scope Scope) ([]Change, error) {
 		others, _ = in.loadAll(own.path)
 		others = slices.DeleteFunc(others, func(s *settings) bool { return !in.canRead(s) })
 	}
-	fresh, before := len(in.handlers(own)) == 0, findHollows(own)
+	fresh, before := len(in.handlers(own)) == 0, findEmptyParts(own)
 	var tally hookTally
 	for _, r := range in.Host.Setup().Events {
 		if err := in.ensure(own, r, len(in.serving(r, others...)) > 0, &tally); err != nil {
@@ -34,7 +34,7 @@ func (in Installer) addHooks(scope Scope) ([]Change, error) {
 		return nil, err
 	}
 	if fresh {
-		in.saveHollows(own, before)
+		in.saveEmptyParts(own, before)
 	}
 	return tally.changes(own.path), nil
 }
@@ -57,7 +57,7 @@ func (in Installer) ensure(s *settings, r host.Registration, elsewhere bool, tal
 		}
 		last := found[len(found)-1]
 		if total > 1 || elsewhere {
-			in.unregister(s, last, in.loadHollows(s))
+			in.unregister(s, last, in.loadEmptyParts(s))
 			tally.removed++
 			continue
 		}
@@ -75,7 +75,7 @@ func (in Installer) removeHooks(scope Scope) ([]Change, error) {
 		return nil, leftAlone(err)
 	}
 	var tally hookTally
-	before := in.loadHollows(own)
+	before := in.loadEmptyParts(own)
 	for {
 		found := in.handlers(own)
 		i := slices.IndexFunc(found, func(h handler) bool { return h.plain })
@@ -89,14 +89,14 @@ func (in Installer) removeHooks(scope Scope) ([]Change, error) {
 		if err := in.saveSettings(own); err != nil {
 			return nil, err
 		}
-		in.saveHollows(own, nil)
+		in.saveEmptyParts(own, nil)
 	}
 	return tally.changes(own.path), nil
 }
 
 // saveSettings removes a file that init made once nothing is left in it.
 func (in Installer) saveSettings(s *settings) error {
-	before := in.loadHollows(s)
+	before := in.loadEmptyParts(s)
 	if before.restore(rootKey, s.doc.Root()) || strings.TrimSpace(s.doc.String()) != "{}" {
 		return s.save(s.doc.String())
 	}

@@ -37,11 +37,11 @@ func (n nested) container() jsonedit.Node { return n.at(len(n.keys)) }
 
 // reach makes the container, as empty, unless it exists. It returns those that
 // were there but empty.
-func (n nested) reach(empty any) (hollows, error) {
-	before := hollows{}
+func (n nested) reach(empty any) (emptyParts, error) {
+	before := emptyParts{}
 	for depth := 0; ; depth++ {
 		node := n.at(depth)
-		if space, hollow := node.Hollow(); hollow && n.exists {
+		if space, wasEmpty := node.EmptySpace(); wasEmpty && n.exists {
 			before[fmt.Sprint(depth)] = space
 		}
 		if depth == len(n.keys) {
@@ -60,11 +60,11 @@ func (n nested) reach(empty any) (hollows, error) {
 }
 
 // saveAdded saves what was put in the container, given what reach returned.
-func (in Installer) saveAdded(n nested, before hollows) error {
+func (in Installer) saveAdded(n nested, before emptyParts) error {
 	if err := n.save(n.doc.String()); err != nil {
 		return err
 	}
-	in.saveHollows(n.settings, before)
+	in.saveEmptyParts(n.settings, before)
 	return nil
 }
 
@@ -72,18 +72,18 @@ func (in Installer) saveAdded(n nested, before hollows) error {
 // that this leaves empty unless it was so before init.
 func (in Installer) saveWithout(n nested, child jsonedit.Node) (err error) {
 	n.container().Remove(child)
-	if n.prune(in.loadHollows(n.settings)) && !isLink(n.path) {
+	if n.prune(in.loadEmptyParts(n.settings)) && !isLink(n.path) {
 		err = os.Remove(n.path)
 	} else {
 		err = n.save(n.doc.String())
 	}
 	if err == nil {
-		in.saveHollows(n.settings, nil)
+		in.saveEmptyParts(n.settings, nil)
 	}
 	return err
 }
 
-func (n nested) prune(before hollows) (emptiedFile bool) {
+func (n nested) prune(before emptyParts) (emptiedFile bool) {
 	for depth := len(n.keys); !before.restore(fmt.Sprint(depth), n.at(depth)); depth-- {
 		if depth == 0 {
 			return strings.TrimSpace(n.doc.String()) == "{}"

@@ -108,13 +108,13 @@ func (in Installer) register(s *settings, r host.Registration) error {
 
 // unregister removes a handler, and each container that this leaves empty
 // unless it was empty before init.
-func (in Installer) unregister(s *settings, h handler, before hollows) {
+func (in Installer) unregister(s *settings, h handler, before emptyParts) {
 	if in.vacate(s, h) {
 		return
 	}
 	list, groups := h.group.Get("hooks"), s.hooks().Get(h.event)
 	list.Remove(h.node)
-	if _, empty := list.Hollow(); empty {
+	if _, empty := list.EmptySpace(); empty {
 		groups.Remove(h.group)
 	}
 	if !before.restore(eventKey(h.event), groups) {

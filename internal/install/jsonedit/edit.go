@@ -120,8 +120,8 @@ func (n Node) keepComments(from, to hujson.Extra) hujson.Extra {
 // comments returns extra up to the end of its last comment.
 func comments(extra hujson.Extra) hujson.Extra { return bytes.TrimRight(extra, " \t\r\n") }
 
-// Hollow returns the white space inside a container that holds nothing else.
-func (n Node) Hollow() (space string, ok bool) {
+// EmptySpace returns the white space inside a container that holds nothing else.
+func (n Node) EmptySpace() (space string, ok bool) {
 	items, closing := n.items()
 	if closing == nil || len(items) > 0 || len(comments(*closing)) > 0 {
 		return "", false
@@ -129,8 +129,8 @@ func (n Node) Hollow() (space string, ok bool) {
 	return string(*closing), true
 }
 
-// SetHollow sets the white space inside a hollow container.
-func (n Node) SetHollow(space string) {
+// SetEmptySpace sets the white space inside an empty container.
+func (n Node) SetEmptySpace(space string) {
 	if _, closing := n.items(); closing != nil && strings.Trim(space, " \t\r\n") == "" {
 		*closing = hujson.Extra(space)
 	}

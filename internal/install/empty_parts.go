@@ -11,11 +11,11 @@ import (
 	"rlhf/internal/install/jsonedit"
 )
 
-// hollows maps each part of a settings file that was there but empty before
+// emptyParts maps each part of a settings file that was there but empty before
 // init to the white space in it. Nothing else tells uninstall a "hooks": {}
 // that the user wrote from one that init made. It holds none of the settings,
 // which may be secret.
-type hollows map[string]string
+type emptyParts map[string]string
 
 const (
 	fileKey  = "file"
@@ -25,20 +25,20 @@ const (
 
 func eventKey(event string) string { return hooksKey + "/" + event }
 
-func findHollows(s *settings) hollows {
-	found := hollows{}
+func findEmptyParts(s *settings) emptyParts {
+	found := emptyParts{}
 	if !s.exists {
 		return found
 	}
 	if strings.TrimSpace(s.text) == "" {
-		return hollows{fileKey: s.text}
+		return emptyParts{fileKey: s.text}
 	}
 	parts := map[string]jsonedit.Node{rootKey: s.doc.Root(), hooksKey: s.hooks()}
 	for _, event := range s.hooks().Keys() {
 		parts[eventKey(event)] = s.hooks().Get(event)
 	}
 	for key, node := range parts {
-		if space, ok := node.Hollow(); ok {
+		if space, ok := node.EmptySpace(); ok {
 			found[key] = space
 		}
 	}
@@ -47,32 +47,32 @@ func findHollows(s *settings) hollows {
 
 // restore reports whether a container stays: it has contents, or it was empty
 // before init and is now as it was.
-func (h hollows) restore(key string, container jsonedit.Node) bool {
-	if _, empty := container.Hollow(); !empty {
+func (h emptyParts) restore(key string, container jsonedit.Node) bool {
+	if _, empty := container.EmptySpace(); !empty {
 		return true
 	}
 	space, ok := h[key]
-	container.SetHollow(space)
+	container.SetEmptySpace(space)
 	return ok
 }
 
-func (in Installer) hollowsPath(s *settings) string {
+func (in Installer) emptyPartsPath(s *settings) string {
 	sum := sha256.Sum256([]byte(followLinks(s.path) + s.part))
 	return filepath.Join(in.DataDir, "installs", fmt.Sprintf("%x.json", sum[:8]))
 }
 
-// loadHollows treats a lost record as empty, which costs only empty brackets.
-func (in Installer) loadHollows(s *settings) hollows {
-	var found hollows
-	if data, err := os.ReadFile(in.hollowsPath(s)); err != nil || json.Unmarshal(data, &found) != nil {
+// loadEmptyParts treats a lost record as empty, which costs only empty brackets.
+func (in Installer) loadEmptyParts(s *settings) emptyParts {
+	var found emptyParts
+	if data, err := os.ReadFile(in.emptyPartsPath(s)); err != nil || json.Unmarshal(data, &found) != nil {
 		return nil
 	}
 	return found
 }
 
-// saveHollows is best effort, for the same reason.
-func (in Installer) saveHollows(s *settings, h hollows) {
-	path := in.hollowsPath(s)
+// saveEmptyParts is best effort, for the same reason.
+func (in Installer) saveEmptyParts(s *settings, h emptyParts) {
+	path := in.emptyPartsPath(s)
 	if len(h) == 0 {
 		_ = removeUpTo(path, in.DataDir)
 		return
