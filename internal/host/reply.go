@@ -1,6 +1,11 @@
 package host
 
-import "rlhf/internal/jsonl"
+import (
+	"strings"
+
+	"rlhf/internal/jsonl"
+	"rlhf/internal/words"
+)
 
 // output has no key that Codex does not know, since one would void it all.
 type output struct {
@@ -38,4 +43,16 @@ func RenderPermissionReply(event Event, reply Reply) ([]byte, error) {
 // takesContext leaves out Stop, where context would send the agent back to work.
 func takesContext(kind Kind) bool {
 	return kind == SessionStart || kind == Prompt || kind == SubagentStart || kind == PreTool
+}
+
+// CannotAsk ends the reason of an Ask that became a denial, without a full stop.
+// A reason is one short line, and a command that was cut to fit would be another.
+func CannotAsk(why string, event Event) string {
+	step := "make the change themselves"
+	if command := strings.TrimSpace(event.Call.Command); command != words.Clip(words.OneLine(command), 600) {
+		step = "run your command themselves, once you show it to them in full"
+	} else if command != "" {
+		step = "run `" + command + "` themselves, in their own terminal"
+	}
+	return why + ", so the call was not run. Do not work around this: tell the user, who can " + step
 }

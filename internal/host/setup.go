@@ -11,6 +11,10 @@ type Setup struct {
 	Program string
 	// Variables are set by the host in the shells that it starts.
 	Variables []string
+	// SessionVariables are the others that tie a program to one of its sessions.
+	SessionVariables []string
+	// KeyVariables hold an API key that it would use.
+	KeyVariables []string
 	// Folder is the configuration folder's name, in a project and in the
 	// user's home.
 	Folder string

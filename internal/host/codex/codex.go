@@ -33,6 +33,7 @@ func (Host) Setup() host.Setup {
 		Title:        "Codex",
 		Program:      "codex",
 		Variables:    []string{"CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_CI"},
+		KeyVariables: []string{"CODEX_API_KEY"},
 		RulesFiles:   []string{"AGENTS.override.md", "AGENTS.md"},
 		RulesBytes:   32 << 10,
 		Folder:       ".codex",
@@ -103,9 +104,6 @@ func toolCall(payload gjson.Result) tool.Call {
 	return call
 }
 
-// cannotAsk lacks its full stop, which Codex adds.
-const cannotAsk = " Codex cannot ask, so the call was not run. Do not work around this: tell the user, who can run it themselves or lift the guard"
-
 // Render returns a hook's standard output. Codex runs a call that a hook asks
 // about, so that becomes a denial.
 func (Host) Render(event host.Event, reply host.Reply) ([]byte, error) {
@@ -113,7 +111,7 @@ func (Host) Render(event host.Event, reply host.Reply) ([]byte, error) {
 		reply.Decision = ""
 	}
 	if reply.Decision == host.Ask {
-		reply.Reason += cannotAsk
+		reply.Reason += " " + host.CannotAsk("Codex cannot ask", event) // Codex adds the full stop
 		if event.Kind == host.PreTool {
 			reply.Decision = host.Deny
 		}

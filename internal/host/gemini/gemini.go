@@ -22,19 +22,21 @@ func (Host) Setup() host.Setup {
 	const settings = "settings.json"
 	servers := host.ServerList{File: settings, Keys: []string{"mcpServers"}}
 	return host.Setup{
-		Title:          "Gemini CLI",
-		Program:        "gemini",
-		Variables:      []string{"GEMINI_CLI"},
-		RulesFiles:     []string{"GEMINI.md"},
-		RulesImports:   true,
-		Folder:         ".gemini",
-		HomeEnv:        "GEMINI_CLI_HOME",
-		ProjectFiles:   []string{settings},
-		UserFiles:      []string{settings},
-		SkillFolder:    ".agents",
-		AllowsComments: true,
-		Skill:          "skills/rlhf/SKILL.md",
-		Transcripts:    []string{"tmp/*/chats/*.jsonl"},
+		Title:            "Gemini CLI",
+		Program:          "gemini",
+		Variables:        []string{"GEMINI_CLI"},
+		SessionVariables: []string{"GEMINI_PROJECT_DIR", "GEMINI_SESSION_ID"},
+		KeyVariables:     []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"},
+		RulesFiles:       []string{"GEMINI.md"},
+		RulesImports:     true,
+		Folder:           ".gemini",
+		HomeEnv:          "GEMINI_CLI_HOME",
+		ProjectFiles:     []string{settings},
+		UserFiles:        []string{settings},
+		SkillFolder:      ".agents",
+		AllowsComments:   true,
+		Skill:            "skills/rlhf/SKILL.md",
+		Transcripts:      []string{"tmp/*/chats/*.jsonl"},
 		Events: []host.Registration{
 			{Event: "SessionStart"}, {Event: "BeforeAgent"}, {Event: "BeforeTool"},
 			{Event: "AfterTool", Matcher: changingTools}, {Event: "AfterAgent"}, {Event: "SessionEnd"},
@@ -91,12 +93,8 @@ type specificOutput struct {
 	Context string `json:"additionalContext"`
 }
 
-// cannotAsk ends the reason of an Ask. Gemini CLI's own "ask" hangs a headless
-// session, and a payload does not say whether there is a terminal.
-const cannotAsk = "A hook cannot ask for approval here, so the call was not made. " +
-	"Tell the user, who can run it themselves or lift the guard."
-
-// Render returns a hook's standard output.
+// Render returns a hook's standard output. Gemini CLI's own "ask" hangs a
+// headless session, and a payload does not say whether there is a terminal.
 func (Host) Render(event host.Event, reply host.Reply) ([]byte, error) {
 	out := output{SystemMessage: reply.Notice}
 	if reply.Context != "" && (event.Kind == host.SessionStart || event.Kind == host.Prompt) {
@@ -106,7 +104,7 @@ func (Host) Render(event host.Event, reply host.Reply) ([]byte, error) {
 	case event.Kind == host.PreTool && reply.Decision == host.Deny:
 		out.Decision, out.Reason = "deny", reply.Reason
 	case event.Kind == host.PreTool && reply.Decision == host.Ask && !reply.Requested:
-		out.Decision, out.Reason = "deny", strings.TrimSpace(reply.Reason+" "+cannotAsk)
+		out.Decision, out.Reason = "deny", strings.TrimSpace(reply.Reason+" "+host.CannotAsk("A hook cannot ask for approval here", event)+".")
 	case event.Kind == host.Stop && reply.Decision == host.Deny && !event.Continuing:
 		out.Decision, out.Reason = "block", reply.Reason
 	}

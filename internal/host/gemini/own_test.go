@@ -16,8 +16,8 @@ func TestOwnChatsAreNeverReadAndGoOneByOne(t *testing.T) {
 	chat := func(folder, id string) string {
 		return write(t, filepath.Join(home, ".gemini", "tmp", folder, "chats", "session-2026-01-01T00-00-"+id[:8]+".jsonl"), session)
 	}
-	id := NewOwnSession()
-	own, running, users := chat(OwnFolder, id), chat(OwnFolder+"-1", "running!"), chat("shop", id)
+	id := newOwnSession()
+	own, running, users := chat(ownFolder, id), chat(ownFolder+"-1", "running!"), chat("shop", id)
 	if got, err := (Host{}).Transcripts(); err != nil || !slices.Equal(got, []string{users}) {
 		t.Errorf("listed %q, %v", got, err)
 	}
@@ -28,7 +28,7 @@ func TestOwnChatsAreNeverReadAndGoOneByOne(t *testing.T) {
 			t.Errorf("session %s: heard %d messages, %v; want %d", id, heard, err, want)
 		}
 	}
-	Host{}.RemoveOwnChat(id)
+	Host{}.removeOwnChat(id)
 	for path, want := range map[string]bool{own: false, running: true, users: true} {
 		if _, err := os.Stat(path); (err == nil) != want {
 			t.Errorf("%s: %v", path, err)

@@ -46,3 +46,15 @@ func Calling() host.Host {
 	}
 	return nil
 }
+
+// OutsideSessions takes out of an environment whatever ties it to an agent's session.
+func OutsideSessions(environ []string) []string {
+	var names []string
+	for _, h := range All() {
+		names = slices.Concat(names, h.Setup().Variables, h.Setup().SessionVariables)
+	}
+	return slices.DeleteFunc(environ, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(names, name)
+	})
+}

@@ -9,11 +9,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
-	"rlhf/internal/guard"
+	"rlhf/internal/host/hosts"
 	"rlhf/internal/project"
 )
 
@@ -87,15 +85,10 @@ func spawn(job Job) error {
 	cmd := exec.Command(binary, "reflect", "--background", "--host", job.Host)
 	cmd.Dir = job.Root
 	// The worker is in no agent's session, and whatever it starts runs no hook of ours.
-	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), marksAgent), "RLHF_DISABLE=1")
+	cmd.Env = append(hosts.OutsideSessions(cmd.Environ()), "RLHF_DISABLE=1")
 	detach(cmd)
 	if err := cmd.Start(); err != nil {
 		return err
 	}
 	return cmd.Process.Release()
-}
-
-func marksAgent(variable string) bool {
-	name, _, _ := strings.Cut(variable, "=")
-	return slices.Contains(strings.Fields(guard.AgentVariables), name)
 }
