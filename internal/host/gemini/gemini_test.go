@@ -75,7 +75,7 @@ func TestRender(t *testing.T) {
 		want  string
 	}{
 		{host.Event{Kind: host.PreTool}, deny, `{"decision":"deny","reason":"R"}`},
-		{host.Event{Kind: host.PreTool}, host.Reply{Decision: host.Ask, Reason: "R"}, `{"decision":"deny","reason":"R ` + cannotAsk + `"}`},
+		{host.Event{Kind: host.PreTool}, host.Reply{Decision: host.Ask, Reason: "R"}, `{"decision":"deny","reason":"R ` + host.CannotAsk("A hook cannot ask for approval here", host.Event{}) + "." + `"}`},
 		{host.Event{Kind: host.PreTool}, host.Reply{Context: "C"}, ""},
 		{host.Event{Kind: host.Stop}, deny, `{"decision":"block","reason":"R"}`},
 		{host.Event{Kind: host.Stop, Continuing: true}, deny, ""},
