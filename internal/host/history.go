@@ -1,6 +1,7 @@
 package host
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"iter"
@@ -9,6 +10,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tidwall/gjson"
+
+	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
 )
 
@@ -29,6 +33,26 @@ type Skipped struct {
 	// Cut lines are not whole, or are too long; Unknown ones are of no known kind.
 	Cut     int `json:"cut"`
 	Unknown int `json:"unknown"`
+}
+
+// EachObject visits a transcript's lines until visit returns false, and counts
+// those that are cut.
+func (s *Skipped) EachObject(transcript io.Reader, visit func(gjson.Result) (more bool)) error {
+	for line, err := range jsonl.Lines(transcript) {
+		if err != nil {
+			return err
+		}
+		text := bytes.TrimSpace(line.Bytes)
+		if len(text) == 0 && !line.TooLong {
+			continue
+		}
+		if object, err := WholeObject(text); err != nil {
+			s.Cut++
+		} else if !visit(object) {
+			break
+		}
+	}
+	return nil
 }
 
 // UserFolder returns the folder of the agent's own files.

@@ -7,15 +7,16 @@ import (
 	"rlhf/internal/words"
 )
 
-// output has no key that Codex does not know, since one would void it all.
-type output struct {
-	Specific      specificOutput `json:"hookSpecificOutput,omitzero"`
-	SystemMessage string         `json:"systemMessage,omitempty"`
-	Decision      string         `json:"decision,omitempty"`
-	Reason        string         `json:"reason,omitempty"`
+// HookOutput has no key that Codex does not know, since one would void it all.
+type HookOutput struct {
+	Specific      EventOutput `json:"hookSpecificOutput,omitzero"`
+	SystemMessage string      `json:"systemMessage,omitempty"`
+	Decision      string      `json:"decision,omitempty"`
+	Reason        string      `json:"reason,omitempty"`
 }
 
-type specificOutput struct {
+// EventOutput is the part whose meaning depends on the event.
+type EventOutput struct {
 	Event    string   `json:"hookEventName"`
 	Context  string   `json:"additionalContext,omitempty"`
 	Decision Decision `json:"permissionDecision,omitempty"`
@@ -24,9 +25,9 @@ type specificOutput struct {
 
 // RenderPermissionReply writes the reply of Claude Code's protocol, which Codex shares.
 func RenderPermissionReply(event Event, reply Reply) ([]byte, error) {
-	out := output{SystemMessage: reply.Notice}
+	out := HookOutput{SystemMessage: reply.Notice}
 	if reply.Context != "" && takesContext(event.Kind) {
-		out.Specific = specificOutput{Event: event.Name, Context: reply.Context}
+		out.Specific = EventOutput{Event: event.Name, Context: reply.Context}
 	}
 	switch {
 	case event.Kind == PreTool && (reply.Decision == Deny || reply.Decision == Ask):
@@ -34,7 +35,12 @@ func RenderPermissionReply(event Event, reply Reply) ([]byte, error) {
 	case event.Kind == Stop && reply.Decision == Deny && !event.Continuing:
 		out.Decision, out.Reason = "block", reply.Reason
 	}
-	if out == (output{}) {
+	return out.Encode()
+}
+
+// Encode returns nothing for an output that says nothing.
+func (out HookOutput) Encode() ([]byte, error) {
+	if out == (HookOutput{}) {
 		return nil, nil
 	}
 	return jsonl.Encode(out)

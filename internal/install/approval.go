@@ -70,9 +70,9 @@ func (in Installer) asHostNames(path string) string {
 	return path
 }
 
-// vacate empties a handler's place instead of closing it up, where that would
+// leaveGap empties a handler's place instead of closing it up, where that would
 // move another hook and so void its approval. It reports whether it did.
-func (in Installer) vacate(s *settings, h handler) bool {
+func (in Installer) leaveGap(s *settings, h handler) bool {
 	if _, ok := in.Host.(host.Approver); !ok {
 		return false
 	}
@@ -87,9 +87,9 @@ func (in Installer) vacate(s *settings, h handler) bool {
 	return true
 }
 
-// reoccupy puts a handler in a place that vacate emptied, where it has its old
+// fillGap puts a handler in a place that leaveGap emptied, where it has its old
 // approval. It reports whether there was one.
-func (in Installer) reoccupy(groups jsonedit.Node, wanted groupJSON) (bool, error) {
+func (in Installer) fillGap(groups jsonedit.Node, wanted groupJSON) (bool, error) {
 	if _, ok := in.Host.(host.Approver); !ok {
 		return false, nil
 	}

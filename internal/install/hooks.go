@@ -21,13 +21,13 @@ func (in Installer) addHooks(scope Scope) ([]Change, error) {
 		others = slices.DeleteFunc(others, func(s *settings) bool { return !in.canRead(s) })
 	}
 	fresh, before := len(in.handlers(own)) == 0, findEmptyParts(own)
-	var tally hookTally
+	tally := hookTally{}
 	for _, r := range in.Host.Setup().Events {
-		if err := in.ensure(own, r, len(in.serving(r, others...)) > 0, &tally); err != nil {
+		if err := in.ensure(own, r, len(in.serving(r, others...)) > 0, tally); err != nil {
 			return nil, leftAlone(err)
 		}
 	}
-	if tally == (hookTally{}) {
+	if len(tally) == 0 {
 		return in.keptHooks(append(others, own)), nil
 	}
 	if err := in.saveSettings(own); err != nil {
@@ -44,11 +44,11 @@ func leftAlone(err error) error {
 }
 
 // ensure leaves one handler for r: in s, unless it is served elsewhere.
-func (in Installer) ensure(s *settings, r host.Registration, elsewhere bool, tally *hookTally) error {
+func (in Installer) ensure(s *settings, r host.Registration, elsewhere bool, tally hookTally) error {
 	for {
 		found := in.serving(r, s)
 		if len(found) == 0 && !elsewhere {
-			tally.added++
+			tally[added]++
 			return in.register(s, r)
 		}
 		found, total := slices.DeleteFunc(found, func(h handler) bool { return !h.plain }), len(found)
@@ -58,12 +58,12 @@ func (in Installer) ensure(s *settings, r host.Registration, elsewhere bool, tal
 		last := found[len(found)-1]
 		if total > 1 || elsewhere {
 			in.unregister(s, last, in.loadEmptyParts(s))
-			tally.removed++
+			tally[removed]++
 			continue
 		}
 		if command := last.node.Get("command"); command.Text() != in.command() {
 			command.SetText(in.command())
-			tally.updated++
+			tally[updated]++
 		}
 		return nil
 	}
@@ -74,7 +74,7 @@ func (in Installer) removeHooks(scope Scope) ([]Change, error) {
 	if err != nil {
 		return nil, leftAlone(err)
 	}
-	var tally hookTally
+	tally := hookTally{}
 	before := in.loadEmptyParts(own)
 	for {
 		found := in.handlers(own)
@@ -83,9 +83,9 @@ func (in Installer) removeHooks(scope Scope) ([]Change, error) {
 			break
 		}
 		in.unregister(own, found[i], before)
-		tally.removed++
+		tally[removed]++
 	}
-	if tally.removed > 0 {
+	if tally[removed] > 0 {
 		if err := in.saveSettings(own); err != nil {
 			return nil, err
 		}
@@ -126,18 +126,15 @@ func (in Installer) keptHooks(files []*settings) []Change {
 	return changes
 }
 
-type hookTally struct{ added, updated, removed int }
+// hookTally counts the hooks that were added, updated and removed.
+type hookTally map[string]int
 
-func (t hookTally) changes(path string) []Change {
-	var changes []Change
-	note := func(action string, n int) {
-		if n > 0 {
-			changes = append(changes, Change{action, count(n, "hook"), path})
+func (t hookTally) changes(path string) (changes []Change) {
+	for _, verb := range []string{added, updated, removed} {
+		if t[verb] > 0 {
+			changes = append(changes, Change{verb, count(t[verb], "hook"), path})
 		}
 	}
-	note(added, t.added)
-	note(updated, t.updated)
-	note(removed, t.removed)
 	return changes
 }
 

@@ -100,7 +100,7 @@ func (in Installer) register(s *settings, r host.Registration) error {
 	if !groups.IsArray() {
 		return fmt.Errorf(`%s: "hooks.%s" is not a list`, s.path, r.Event)
 	}
-	if done, err := in.reoccupy(groups, group); done {
+	if done, err := in.fillGap(groups, group); done {
 		return err
 	}
 	return groups.Append(group)
@@ -109,7 +109,7 @@ func (in Installer) register(s *settings, r host.Registration) error {
 // unregister removes a handler, and each container that this leaves empty
 // unless it was empty before init.
 func (in Installer) unregister(s *settings, h handler, before emptyParts) {
-	if in.vacate(s, h) {
+	if in.leaveGap(s, h) {
 		return
 	}
 	list, groups := h.group.Get("hooks"), s.hooks().Get(h.event)

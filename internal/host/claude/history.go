@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"fmt"
@@ -43,25 +42,15 @@ func (Host) Dirs(transcript io.Reader) iter.Seq[string] {
 // Replay visits prompts, mid-turn messages and the words of rejections.
 func (Host) Replay(transcript io.Reader, visit func(host.Utterance)) (skipped host.Skipped, _ error) {
 	r := replay{visit: visit}
-	for line, err := range jsonl.Lines(transcript) {
-		if err != nil {
-			return skipped, err
-		}
-		text := bytes.TrimSpace(line.Bytes)
-		if len(text) == 0 && !line.TooLong {
-			continue
-		}
-		object, err := host.WholeObject(text)
-		switch kind := object.Get("type").Str; {
-		case err != nil:
-			skipped.Cut++
-		case inConversation(object):
+	err := skipped.EachObject(transcript, func(object gjson.Result) bool {
+		if kind := object.Get("type").Str; inConversation(object) {
 			r.add(entry{object, kind})
-		case !isBookkeeping(kind):
+		} else if !isBookkeeping(kind) {
 			skipped.Unknown++
 		}
-	}
-	return skipped, nil
+		return true
+	})
+	return skipped, err
 }
 
 func isBookkeeping(kind string) bool {

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"fmt"
@@ -43,26 +42,18 @@ func (Host) Dirs(transcript io.Reader) iter.Seq[string] {
 // its requests are the parent's words, or copies of the parent's history.
 func (Host) Replay(transcript io.Reader, visit func(host.Utterance)) (skipped host.Skipped, _ error) {
 	r := replay{visit: visit}
-	for line, err := range jsonl.Lines(transcript) {
-		if err != nil {
-			return skipped, err
-		}
-		text := bytes.TrimSpace(line.Bytes)
-		if len(text) == 0 && !line.TooLong {
-			continue
-		}
-		switch object, err := host.WholeObject(text); {
-		case err != nil:
-			skipped.Cut++
+	err := skipped.EachObject(transcript, func(object gjson.Result) bool {
+		switch {
 		case !object.Get("payload").Exists():
 			skipped.Unknown++
 		case object.Get("type").Str == "session_meta" && isSubagent(object.Get("payload")):
-			return skipped, nil
+			return false
 		default:
 			r.add(object)
 		}
-	}
-	return skipped, nil
+		return true
+	})
+	return skipped, err
 }
 
 func isSubagent(meta gjson.Result) bool {

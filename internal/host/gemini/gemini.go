@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"rlhf/internal/host"
-	"rlhf/internal/jsonl"
 )
 
 // Host is Gemini CLI.
@@ -81,24 +80,12 @@ func (Host) Parse(payload []byte) (host.Event, error) {
 	return event, nil
 }
 
-type output struct {
-	Specific      specificOutput `json:"hookSpecificOutput,omitzero"`
-	SystemMessage string         `json:"systemMessage,omitempty"`
-	Decision      string         `json:"decision,omitempty"`
-	Reason        string         `json:"reason,omitempty"`
-}
-
-type specificOutput struct {
-	Event   string `json:"hookEventName"`
-	Context string `json:"additionalContext"`
-}
-
 // Render returns a hook's standard output. Gemini CLI's own "ask" hangs a
 // headless session, and a payload does not say whether there is a terminal.
 func (Host) Render(event host.Event, reply host.Reply) ([]byte, error) {
-	out := output{SystemMessage: reply.Notice}
+	out := host.HookOutput{SystemMessage: reply.Notice}
 	if reply.Context != "" && (event.Kind == host.SessionStart || event.Kind == host.Prompt) {
-		out.Specific = specificOutput{Event: event.Name, Context: reply.Context}
+		out.Specific = host.EventOutput{Event: event.Name, Context: reply.Context}
 	}
 	switch {
 	case event.Kind == host.PreTool && reply.Decision == host.Deny:
@@ -108,8 +95,5 @@ func (Host) Render(event host.Event, reply host.Reply) ([]byte, error) {
 	case event.Kind == host.Stop && reply.Decision == host.Deny && !event.Continuing:
 		out.Decision, out.Reason = "block", reply.Reason
 	}
-	if out == (output{}) {
-		return nil, nil
-	}
-	return jsonl.Encode(out)
+	return out.Encode()
 }

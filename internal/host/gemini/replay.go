@@ -50,15 +50,15 @@ type replay struct {
 	session, dir string
 	// pending user lines wait for the line that shows whether they are copies.
 	pending []entry
-	// ids holds the user lines and tool calls met so far; heard, the digests of
+	// ids holds the user lines and tool calls met so far; seenTexts, the digests of
 	// the prompts and stop reasons.
 	ids        map[string]bool
-	heard      map[[sha256.Size]byte]bool
+	seenTexts  map[[sha256.Size]byte]bool
 	stopReason string
 }
 
 func newReplay(visit func(host.Utterance)) *replay {
-	return &replay{visit: visit, ids: map[string]bool{}, heard: map[[sha256.Size]byte]bool{}}
+	return &replay{visit: visit, ids: map[string]bool{}, seenTexts: map[[sha256.Size]byte]bool{}}
 }
 
 func (r *replay) add(e entry) {
@@ -111,10 +111,10 @@ func (r *replay) flush(copies bool) {
 		var fresh []string
 		for _, text := range e.prompts() {
 			digest := sha256.Sum256([]byte(text))
-			if text != r.stopReason && (!copies || !r.heard[digest]) {
+			if text != r.stopReason && (!copies || !r.seenTexts[digest]) {
 				fresh = append(fresh, text)
 			}
-			r.heard[digest] = true
+			r.seenTexts[digest] = true
 		}
 		if r.stopReason = ""; len(fresh) > 0 {
 			r.emit(e, strings.Clone(strings.Join(fresh, "\n")))
