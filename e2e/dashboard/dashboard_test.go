@@ -7,14 +7,15 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 )
 
 func (w *world) learn(source lesson.Source, texts ...string) {
-	w.withMemory(nil, func(mem *memory.Service) {
+	w.withMemory(nil, func(mem *app.App) {
 		for _, text := range texts {
-			_, err := mem.Learn(w.Context(), memory.Statement{Lesson: lesson.Lesson{Draft: lesson.Draft{Text: text, Standing: true}, Source: source}})
+			_, err := mem.Learn(w.Context(), memory.Proposal{Lesson: lesson.Lesson{Draft: lesson.Draft{Text: text, Standing: true}, Source: source}})
 			w.check(err)
 		}
 	})

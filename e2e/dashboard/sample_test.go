@@ -11,6 +11,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 )
@@ -38,11 +39,11 @@ var sampleComplaints = []string{
 
 var samplePraise = []string{"perfect, thanks", "great, the tests pass now", "nice work on the PR", "perfect, that fixed the bug"}
 
-func (w *world) withMemory(now func() time.Time, run func(*memory.Service)) {
-	mem, err := memory.Open(memory.Options{Dir: w.dir, Now: now})
+func (w *world) withMemory(now func() time.Time, run func(*app.App)) {
+	mem, err := app.Open(app.Options{Dir: w.dir, Now: now})
 	w.check(err)
-	w.check(mem.Create())
-	w.check(mem.Refresh(w.Context()))
+	w.check(mem.Own.Create())
+	w.check(mem.CatchUp(w.Context(), app.Thorough))
 	run(mem)
 	w.check(mem.Close())
 }
@@ -53,17 +54,17 @@ func (w *world) seed() (ids []string) {
 	const days, prompts = 84, 16
 	random, now := rand.New(rand.NewPCG(1, 2)), time.Now().Truncate(24*time.Hour).AddDate(0, 0, -days).Add(9*time.Hour)
 	pick := func(from []string) string { return from[random.IntN(1+random.IntN(len(from)))] }
-	w.withMemory(func() time.Time { return now }, func(mem *memory.Service) {
+	w.withMemory(func() time.Time { return now }, func(mem *app.App) {
 		for day := range days {
 			session := fmt.Sprint("session-", day)
 			say := func(text string, turn lesson.Turn) *memory.Captured {
 				now = now.Add(time.Minute)
-				captured, err := mem.Capture(w.Context(), lesson.Feedback{Text: text, Turn: turn, Via: lesson.ViaPrompt, Source: lesson.FromUser, Host: "claude", Session: session})
+				captured, err := mem.Capturer.Capture(w.Context(), lesson.Feedback{Text: text, Turn: turn, Via: lesson.ViaPrompt, Source: lesson.FromUser, Host: "claude", Session: session})
 				w.check(err)
 				return captured
 			}
 			for range prompts {
-				mem.Note(lesson.Prompted, session)
+				mem.Activity.Note(lesson.Prompted, session)
 				if chance := random.Float64(); chance < 0.25-0.19*float64(day)/days {
 					say(pick(sampleComplaints), lesson.Turn{Said: "Done."})
 				} else if chance > 0.95 {
@@ -82,9 +83,9 @@ func (w *world) seed() (ids []string) {
 			case day == 61:
 				say(sampleRules[7], lesson.Turn{})
 			case day%3 > 0:
-				mem.Note(lesson.Blocked, session, pick(ids[:5]))
+				mem.Activity.Note(lesson.Blocked, session, pick(ids[:5]))
 			}
-			mem.Note(lesson.Recalled, session, ids[:min(8, len(ids))]...)
+			mem.Activity.Note(lesson.Recalled, session, ids[:min(8, len(ids))]...)
 			now = now.Truncate(24 * time.Hour).Add(33 * time.Hour)
 		}
 	})

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
 )
 
 const year = 365 * 24 * time.Hour
@@ -18,14 +18,14 @@ const year = 365 * 24 * time.Hour
 func (w *world) withClock(off time.Duration, says ...string) {
 	w.Setenv("RLHF_HOME", w.home+"/rlhf")
 	w.Setenv("RLHF_MODEL", "none")
-	mem, err := memory.Open(memory.Options{Dir: w.project, Now: func() time.Time { return time.Now().Add(off) }})
+	mem, err := app.Open(app.Options{Dir: w.project, Now: func() time.Time { return time.Now().Add(off) }})
 	w.must(err)
-	w.must(mem.Refresh(w.Context()))
+	w.must(mem.CatchUp(w.Context(), app.Thorough))
 	for _, text := range says {
-		_, err := mem.Record(w.Context(), lesson.Feedback{Signal: lesson.Negative, Text: text})
+		_, err := mem.Capturer.Record(w.Context(), lesson.Feedback{Signal: lesson.Negative, Text: text})
 		w.must(err)
 	}
-	w.must(errors.Join(mem.Settle(w.Context()), mem.Close()))
+	w.must(errors.Join(mem.Tidy(w.Context(), app.Thorough), mem.Close()))
 }
 
 func TestAJumpForwardArchivesNothingForGood(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"rlhf/internal/memory"
+	sharing "rlhf/internal/share/database"
 	"rlhf/internal/share/pgsync/pgtest"
 	"rlhf/internal/testenv"
 )
@@ -120,9 +120,9 @@ func decode[T any](m *member, args ...string) (value T) {
 	return value
 }
 
-func (m *member) sync() memory.Synced {
+func (m *member) sync() sharing.Synced {
 	m.t.Helper()
-	return decode[memory.Synced](m, "sync")
+	return decode[sharing.Synced](m, "sync")
 }
 
 func (m *member) share(text, to string) string {

@@ -7,12 +7,12 @@ import (
 )
 
 // canAsk reports whether a person is there to answer a question.
-func (a *app) canAsk() bool { return !a.json && isTerminal(a.In) && isTerminal(a.Err) }
+func (a *runner) canAsk() bool { return !a.json && isTerminal(a.In) && isTerminal(a.Err) }
 
 // ask puts a yes-or-no question. Enter gives the default; answered is false,
 // and so is yes, if the input ends first. All questions share one reader, which
 // may hold an answer that was typed ahead.
-func (a *app) ask(question string, byDefault bool) (yes, answered bool) {
+func (a *runner) ask(question string, byDefault bool) (yes, answered bool) {
 	if a.answers == nil {
 		a.answers = bufio.NewReader(a.In)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/guard"
 	"rlhf/internal/host/specstory"
 	"rlhf/internal/learn/backfill"
@@ -17,7 +18,7 @@ import (
 	"rlhf/internal/words"
 )
 
-func newBackfillCmd(a *app) *cobra.Command {
+func newBackfillCmd(a *runner) *cobra.Command {
 	var options backfill.Options
 	cmd := &cobra.Command{
 		Use:     "backfill [PATH...]",
@@ -44,9 +45,9 @@ Lessons are dated from the sessions. Running it again adds only what is new.`,
 	return cmd
 }
 
-func (a *app) runBackfill(ctx context.Context, options backfill.Options) error {
+func (a *runner) runBackfill(ctx context.Context, options backfill.Options) error {
 	options.Dir, options.Progress = a.dir, newProgress(a.Err).report
-	report, err := backfill.Run(ctx, options)
+	report, err := app.Backfill(ctx, options)
 	if err != nil {
 		return err
 	}
@@ -64,7 +65,7 @@ func (a *app) runBackfill(ctx context.Context, options backfill.Options) error {
 	return nil
 }
 
-func (a *app) sayLeftOut(report backfill.Report) {
+func (a *runner) sayLeftOut(report backfill.Report) {
 	for _, root := range report.Gone {
 		a.say("skipped %s: the folder is gone", words.OneLine(root))
 	}
@@ -175,7 +176,7 @@ func period(first, last time.Time) string {
 }
 
 // offerBackfill asks a person at a terminal, and tells anyone else the command.
-func (a *app) offerBackfill(ctx context.Context) error {
+func (a *runner) offerBackfill(ctx context.Context) error {
 	p, err := project.Find(cmp.Or(a.dir, "."))
 	if err != nil {
 		return err

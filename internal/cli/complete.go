@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/memory"
 	"rlhf/internal/words"
 )
@@ -14,9 +15,9 @@ const maxCompletions = 200
 
 // completeFrom completes from the memory as it was last indexed. It neither
 // waits for a lock nor writes, and a failure only means no suggestions.
-func (a *app) completeFrom(suggest func(mem *memory.Service, typed string) []string) cobra.CompletionFunc {
+func (a *runner) completeFrom(suggest func(mem *app.App, typed string) []string) cobra.CompletionFunc {
 	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		mem, err := memory.Open(memory.Options{Dir: a.dir})
+		mem, err := app.Open(app.Options{Dir: a.dir})
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
@@ -26,8 +27,8 @@ func (a *app) completeFrom(suggest func(mem *memory.Service, typed string) []str
 }
 
 // completeID offers the lessons that are in use, or those that are not.
-func (a *app) completeID(active bool) cobra.CompletionFunc {
-	ids := a.completeFrom(func(mem *memory.Service, typed string) (found []string) {
+func (a *runner) completeID(active bool) cobra.CompletionFunc {
+	ids := a.completeFrom(func(mem *app.App, typed string) (found []string) {
 		for _, l := range mem.Peek(typed, active, maxCompletions) {
 			found = append(found, cobra.CompletionWithDesc(l.ID, words.Clip(words.OneLine(l.Text), 60)))
 		}
@@ -41,9 +42,9 @@ func (a *app) completeID(active bool) cobra.CompletionFunc {
 	}
 }
 
-func (a *app) addSceneFlag(cmd *cobra.Command, scene *string, usage string) {
+func (a *runner) addSceneFlag(cmd *cobra.Command, scene *string, usage string) {
 	cmd.Flags().StringVar(scene, "scene", "", usage)
-	scenes := a.completeFrom(func(mem *memory.Service, _ string) []string { return mem.Scenes() })
+	scenes := a.completeFrom(func(mem *app.App, _ string) []string { return mem.Scenes() })
 	_ = cmd.RegisterFlagCompletionFunc("scene", scenes) // fails only for a flag that does not exist
 }
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/host/claude"
-	"rlhf/internal/memory"
 	"rlhf/internal/recall"
 )
 
@@ -16,7 +16,7 @@ type contextReport struct {
 	Lessons []string `json:"lessons"`
 }
 
-func newContextCmd(a *app) *cobra.Command {
+func newContextCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:     "context",
 		GroupID: groupLessons,
@@ -24,8 +24,8 @@ func newContextCmd(a *app) *cobra.Command {
 		Example: `  rlhf context
   rlhf context --json`,
 		Args: noArgs(),
-		RunE: a.withMemory(func(cmd *cobra.Command, _ []string, mem *memory.Service) error {
-			lessons, err := mem.Briefing(cmd.Context())
+		RunE: a.withMemory(func(cmd *cobra.Command, _ []string, mem *app.App) error {
+			lessons, err := mem.Recaller.Briefing(cmd.Context())
 			if err != nil {
 				return err
 			}

@@ -10,11 +10,11 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/memory"
+	"rlhf/internal/app"
 	"rlhf/internal/web"
 )
 
-func newDashboardCmd(a *app) *cobra.Command {
+func newDashboardCmd(a *runner) *cobra.Command {
 	var port uint16
 	var open bool
 	cmd := &cobra.Command{
@@ -27,7 +27,7 @@ printed holds a token, which is new at each start.`,
 		Args:    noArgs(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			// A store that cannot be read, or is slow to index, shows here and not in the browser.
-			if err := a.withMemory(func(*cobra.Command, []string, *memory.Service) error { return nil })(cmd, args); err != nil {
+			if err := a.withMemory(func(*cobra.Command, []string, *app.App) error { return nil })(cmd, args); err != nil {
 				return err
 			}
 			return a.serveDashboard(cmd, int(port), open)
@@ -38,7 +38,7 @@ printed holds a token, which is new at each start.`,
 	return cmd
 }
 
-func (a *app) serveDashboard(cmd *cobra.Command, port int, open bool) error {
+func (a *runner) serveDashboard(cmd *cobra.Command, port int, open bool) error {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	server, err := web.Listen(port, a.options(), a.Err)

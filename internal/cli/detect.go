@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/english/detect"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
 )
 
 type detection struct {
@@ -20,7 +20,7 @@ type detection struct {
 	Error      string        `json:"error,omitempty"`
 }
 
-func newDetectCmd(a *app) *cobra.Command {
+func newDetectCmd(a *runner) *cobra.Command {
 	var previous string
 	cmd := &cobra.Command{
 		Use:     "detect [TEXT]",
@@ -35,7 +35,7 @@ field, and makes the exit status 1; blank lines are skipped.`,
   rlhf detect < messages.jsonl`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(_ *cobra.Command, args []string) error {
-			mem, err := memory.Open(a.options())
+			mem, err := app.Open(a.options())
 			if err != nil {
 				return err
 			}
@@ -52,7 +52,7 @@ field, and makes the exit status 1; blank lines are skipped.`,
 }
 
 // detectLines answers bad lines too, so that output and input stay in step.
-func (a *app) detectLines(mem *memory.Service, previous string) error {
+func (a *runner) detectLines(mem *app.App, previous string) error {
 	var failed error
 	err := eachTextLine(a.stdin(`JSON lines {"text","previous"}`), func(line textLine) error {
 		switch {
@@ -68,8 +68,8 @@ func (a *app) detectLines(mem *memory.Service, previous string) error {
 	return cmp.Or(err, failed)
 }
 
-func detectIn(mem *memory.Service, text, previous string) detection {
-	verdict, drafts := mem.Detect(detect.Message{Text: detect.Typed(text), Turn: lesson.Turn{Said: previous}})
+func detectIn(mem *app.App, text, previous string) detection {
+	verdict, drafts := mem.Capturer.Detect(detect.Message{Text: detect.Typed(text), Turn: lesson.Turn{Said: previous}})
 	found := detection{Label: verdict.Signal, Rule: verdict.Rule, Confidence: verdict.Confidence, Lessons: []string{}}
 	for _, draft := range drafts {
 		found.Lessons = append(found.Lessons, draft.Text)

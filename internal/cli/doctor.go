@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/install"
-	"rlhf/internal/memory"
 	"rlhf/internal/words"
 )
 
@@ -20,7 +20,7 @@ type doctorReport struct {
 	NotFixed []string         `json:"not_fixed,omitempty"`
 }
 
-func newDoctorCmd(a *app) *cobra.Command {
+func newDoctorCmd(a *runner) *cobra.Command {
 	var fix bool
 	cmd := &cobra.Command{
 		Use:     "doctor [DIR]",
@@ -63,7 +63,7 @@ store's logs.`,
 }
 
 // repair diagnoses afterwards, so that the report holds what is left to do.
-func (a *app) repair(ctx context.Context) (doctorReport, error) {
+func (a *runner) repair(ctx context.Context) (doctorReport, error) {
 	installers, err := a.installers()
 	if err != nil {
 		return doctorReport{}, err
@@ -89,13 +89,13 @@ func (a *app) repair(ctx context.Context) (doctorReport, error) {
 }
 
 // diagnose does without withMemory, which stops at the faults to be reported.
-func (a *app) diagnose(ctx context.Context) (doctorReport, error) {
+func (a *runner) diagnose(ctx context.Context) (doctorReport, error) {
 	installers, err := a.installers()
 	if err != nil {
 		return doctorReport{}, err
 	}
 	checks := install.CheckHosts(installers)
-	mem, err := memory.Open(a.options())
+	mem, err := app.Open(a.options())
 	if err != nil {
 		return doctorReport{}, err
 	}

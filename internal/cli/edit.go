@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
 )
 
-func newEditCmd(a *app) *cobra.Command {
+func newEditCmd(a *runner) *cobra.Command {
 	var given lesson.Lesson
 	cmd := &cobra.Command{
 		Use:     "edit ID [TEXT]",
@@ -19,7 +19,7 @@ func newEditCmd(a *app) *cobra.Command {
   rlhf edit 3fa9 --type risk --severity high --tag tooling`,
 		Args:              wantArgs(1, -1, "a lesson's id, then its new text or a flag"),
 		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			edit := lesson.Edit{Type: ifSet(given.Type), Scene: ifSet(given.Scene), Severity: ifSet(given.Severity)}
 			if len(args) > 1 {
 				edit.Text = new(strings.Join(args[1:], " "))

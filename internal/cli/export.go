@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func newExportCmd(a *app) *cobra.Command {
+func newExportCmd(a *runner) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "export",
 		GroupID: groupLessons,
@@ -33,7 +33,7 @@ func addOutputFlag(cmd *cobra.Command, path *string) {
 func isStdout(path string) bool { return path == "" || path == "-" }
 
 // inDir finds a path of the command line from where -C says.
-func (a *app) inDir(path string) string {
+func (a *runner) inDir(path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
@@ -42,7 +42,7 @@ func (a *app) inDir(path string) string {
 
 // writeOutput hands write the standard output, or a private file that takes
 // the place of path only once it is whole.
-func (a *app) writeOutput(path string, write func(io.Writer) error) error {
+func (a *runner) writeOutput(path string, write func(io.Writer) error) error {
 	if isStdout(path) {
 		return writeBuffered(a.Out, write)
 	}

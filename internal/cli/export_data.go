@@ -7,8 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/transfer"
 	"rlhf/internal/transfer/backup"
 	"rlhf/internal/transfer/export"
 )
@@ -26,7 +28,7 @@ type tableFormat struct {
 	start                  func(out io.Writer, title string, sample export.Row) (export.Table, error)
 }
 
-func newExportDataCmds(a *app) []*cobra.Command {
+func newExportDataCmds(a *runner) []*cobra.Command {
 	return []*cobra.Command{
 		newExportJSONLCmd(a),
 		newExportTableCmd(a, tableFormat{name: "csv", extension: "csv", short: "Write the lessons or the feedback for a spreadsheet",
@@ -44,10 +46,10 @@ func newExportDataCmds(a *app) []*cobra.Command {
 	}
 }
 
-func newDataCmd(a *app, options *dataOptions, run func(*memory.Service) error) *cobra.Command {
+func newDataCmd(a *runner, options *dataOptions, run func(*app.App) error) *cobra.Command {
 	cmd := &cobra.Command{
 		Args: noArgs(),
-		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *app.App) error {
 			mem, err := chosenStore(mem, options.user)
 			if err != nil {
 				return err
@@ -55,7 +57,7 @@ func newDataCmd(a *app, options *dataOptions, run func(*memory.Service) error) *
 			if a.json && isStdout(options.file) {
 				return errors.New("--json prints a summary, so the export needs another place; add -o FILE")
 			}
-			if !isStdout(options.file) && isInside(mem.StoreDir(), a.inDir(options.file)) {
+			if !isStdout(options.file) && isInside(mem.Own.Dir(), a.inDir(options.file)) {
 				return errors.New("that file is inside the store, and could take the place of a log; name one elsewhere")
 			}
 			return run(mem)
@@ -66,7 +68,7 @@ func newDataCmd(a *app, options *dataOptions, run func(*memory.Service) error) *
 	return cmd
 }
 
-func chosenStore(mem *memory.Service, user bool) (*memory.Service, error) {
+func chosenStore(mem *app.App, user bool) (*app.App, error) {
 	if user {
 		return mem.Everywhere()
 	}
@@ -79,12 +81,12 @@ func isInside(dir, path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-func newExportJSONLCmd(a *app) *cobra.Command {
+func newExportJSONLCmd(a *runner) *cobra.Command {
 	var options dataOptions
-	cmd := newDataCmd(a, &options, func(mem *memory.Service) error {
-		var result memory.BackedUp
+	cmd := newDataCmd(a, &options, func(mem *app.App) error {
+		var result transfer.BackedUp
 		err := a.writeOutput(options.file, func(out io.Writer) (err error) {
-			result, err = mem.Backup(out)
+			result, err = mem.Exporter.Backup(out)
 			return err
 		})
 		if err != nil {
@@ -103,9 +105,9 @@ func newExportJSONLCmd(a *app) *cobra.Command {
 	return cmd
 }
 
-func newExportTableCmd(a *app, format tableFormat) *cobra.Command {
+func newExportTableCmd(a *runner, format tableFormat) *cobra.Command {
 	var options dataOptions
-	cmd := newDataCmd(a, &options, func(mem *memory.Service) error {
+	cmd := newDataCmd(a, &options, func(mem *app.App) error {
 		if format.binary && isStdout(options.file) && isTerminal(a.Out) {
 			return errors.New("this format is binary, and would garble the terminal; add -o FILE")
 		}
@@ -129,7 +131,7 @@ func newExportTableCmd(a *app, format tableFormat) *cobra.Command {
 	return cmd
 }
 
-func (f tableFormat) write(out io.Writer, mem *memory.Service, options dataOptions) (rows int, err error) {
+func (f tableFormat) write(out io.Writer, mem *app.App, options dataOptions) (rows int, err error) {
 	title, sample := "Lessons", export.LessonRow(lesson.Lesson{}, 0)
 	if options.feedback {
 		title, sample = "Feedback", export.FeedbackRow(lesson.Feedback{})
@@ -143,9 +145,9 @@ func (f tableFormat) write(out io.Writer, mem *memory.Service, options dataOptio
 		return table.Add(row)
 	}
 	if options.feedback {
-		err = mem.ExportFeedback(options.all, func(feedback lesson.Feedback) error { return add(export.FeedbackRow(feedback)) })
+		err = mem.Exporter.ExportFeedback(options.all, func(feedback lesson.Feedback) error { return add(export.FeedbackRow(feedback)) })
 	} else {
-		err = mem.ExportLessons(options.all, func(e memory.Entry) error { return add(export.LessonRow(e.Lesson, e.Salience)) })
+		err = mem.Exporter.ExportLessons(options.all, func(e memory.Entry) error { return add(export.LessonRow(e.Lesson, e.Salience)) })
 	}
 	if err != nil {
 		return rows, err

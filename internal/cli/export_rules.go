@@ -9,9 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/learn/rulesfile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/recall"
 )
 
 type rulesOptions struct {
@@ -28,7 +30,7 @@ type rulesExport struct {
 	LeftOut int      `json:"left_out"`
 }
 
-func newExportRulesCmd(a *app) *cobra.Command {
+func newExportRulesCmd(a *runner) *cobra.Command {
 	options := rulesOptions{target: rulesfile.Agents}
 	cmd := &cobra.Command{
 		Use:   "rules",
@@ -39,7 +41,7 @@ instruction file. The rest of the file is left as it is.`,
   rlhf export rules --to cursor
   rlhf export rules --to claude --check`,
 		Args: noArgs(),
-		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *app.App) error {
 			return a.exportRules(mem, options)
 		}),
 	}
@@ -52,7 +54,7 @@ instruction file. The rest of the file is left as it is.`,
 	return cmd
 }
 
-func (a *app) exportRules(mem *memory.Service, options rulesOptions) error {
+func (a *runner) exportRules(mem *app.App, options rulesOptions) error {
 	lessons, err := lastingLessons(mem, options)
 	if err != nil {
 		return err
@@ -77,7 +79,7 @@ func (a *app) exportRules(mem *memory.Service, options rulesOptions) error {
 		return err
 	}
 	result.Changed = edit.Changes()
-	if result.Changed && block == "" && !options.remove && !mem.Exists() {
+	if result.Changed && block == "" && !options.remove && !mem.Own.Exists() {
 		return fmt.Errorf("%s holds lessons, but this checkout has no memory to compare them with\n--remove takes them out", shortPath(result.Path))
 	}
 	if !options.check {
@@ -91,14 +93,14 @@ func (a *app) exportRules(mem *memory.Service, options rulesOptions) error {
 	return errReported
 }
 
-func (o rulesOptions) path(dir string, mem *memory.Service) string {
+func (o rulesOptions) path(dir string, mem *app.App) string {
 	if o.file != "" && !filepath.IsAbs(o.file) {
 		return filepath.Join(dir, o.file)
 	}
 	return cmp.Or(o.file, o.target.Path(mem.Project.Worktree))
 }
 
-func lastingLessons(mem *memory.Service, options rulesOptions) (lessons []lesson.Lesson, _ error) {
+func lastingLessons(mem *app.App, options rulesOptions) (lessons []lesson.Lesson, _ error) {
 	if options.remove {
 		return nil, nil
 	}
@@ -108,7 +110,7 @@ func lastingLessons(mem *memory.Service, options rulesOptions) (lessons []lesson
 			lessons = append(lessons, e.Lesson)
 		}
 	}
-	return memory.WithoutOverridden(lessons), err
+	return recall.WithoutOverridden(lessons), err
 }
 
 func (r rulesExport) summary(options rulesOptions) string {

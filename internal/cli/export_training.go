@@ -5,23 +5,23 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/memory"
+	"rlhf/internal/app"
 	"rlhf/internal/transfer/export"
 )
 
-func newExportKTOCmd(a *app) *cobra.Command {
+func newExportKTOCmd(a *runner) *cobra.Command {
 	return newExportTrainingCmd(a, export.KTO, "Write praised and corrected answers for TRL's KTOTrainer",
 		`Write a JSON line {"prompt","completion","label"} for each answer that you praised
 (true) or corrected (false).`)
 }
 
-func newExportDPOCmd(a *app) *cobra.Command {
+func newExportDPOCmd(a *runner) *cobra.Command {
 	return newExportTrainingCmd(a, export.DPO, "Write pairs of corrected and accepted answers for TRL's DPOTrainer",
 		`Write a JSON line {"prompt","chosen","rejected"} for each answer that you corrected
 and whose later replacement, for the same task, you praised.`)
 }
 
-func newExportTrainingCmd(a *app, method export.Method, short, long string) *cobra.Command {
+func newExportTrainingCmd(a *runner, method export.Method, short, long string) *cobra.Command {
 	var path string
 	dataset, name := export.Dataset{Method: method}, string(method)
 	cmd := &cobra.Command{
@@ -30,10 +30,10 @@ func newExportTrainingCmd(a *app, method export.Method, short, long string) *cob
 		Long:    long + "\n\nSecrets are redacted. rlhf itself trains no agent: this is data for your own training.",
 		Example: "  rlhf export " + name + " -o " + name + ".jsonl\n  rlhf export " + name + " --conversational",
 		Args:    noArgs(),
-		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *app.App) error {
 			var counts export.TrainingCounts
 			err := a.writeOutput(path, func(w io.Writer) (err error) {
-				counts, err = mem.ExportTraining(w, dataset)
+				counts, err = mem.Exporter.ExportTraining(w, dataset)
 				return err
 			})
 			if err == nil {
@@ -47,7 +47,7 @@ func newExportTrainingCmd(a *app, method export.Method, short, long string) *cob
 	return cmd
 }
 
-func (a *app) sayTrainingCounts(method export.Method, counts export.TrainingCounts) {
+func (a *runner) sayTrainingCounts(method export.Method, counts export.TrainingCounts) {
 	a.say("wrote %s; %s had too little context (no task or no answer)", counted(counts.Rows, "row"), counted(counts.NoContext, "record"))
 	if method == export.DPO {
 		a.say("%s had no counterpart; a pair is a corrected answer and a later one that you praised", counted(counts.Unpaired, "answer"))

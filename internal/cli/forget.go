@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/memory"
+	"rlhf/internal/app"
 	"rlhf/internal/words"
 )
 
-func newForgetCmd(a *app) *cobra.Command {
+func newForgetCmd(a *runner) *cobra.Command {
 	var purge bool
 	cmd := &cobra.Command{
 		Use:        "forget ID",
@@ -23,7 +23,7 @@ func newForgetCmd(a *app) *cobra.Command {
   rlhf forget --purge 3fa9`,
 		Args:              oneID(),
 		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			if purge {
 				return a.purge(cmd.Context(), mem, args[0])
 			}
@@ -40,13 +40,13 @@ func newForgetCmd(a *app) *cobra.Command {
 	return cmd
 }
 
-func (a *app) purge(ctx context.Context, mem *memory.Service, id string) error {
-	hadTables := mem.HasLanceDB()
-	purged, err := mem.Purge(ctx, id)
+func (a *runner) purge(ctx context.Context, mem *app.App, id string) error {
+	hadTables := mem.Exporter.HasLanceDB()
+	purged, err := mem.PurgeEverywhere(ctx, id, databaseOf(mem).Purge)
 	if err != nil {
 		return err
 	}
-	if hadTables && !mem.HasLanceDB() {
+	if hadTables && !mem.Exporter.HasLanceDB() {
 		a.say("removed the LanceDB tables; write them again with `rlhf index --lancedb`")
 	}
 	err = a.print(purged, func(io.Writer) { a.say("purged %s: its words are erased from the store", purged.ID) })

@@ -6,13 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/words"
 )
 
-func newGuardCmd(a *app) *cobra.Command {
+func newGuardCmd(a *runner) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "guard",
 		Aliases: []string{"guards"},
@@ -38,7 +39,7 @@ It goes by its lesson's id. Guards catch honest mistakes; they are not a sandbox
 	return cmd
 }
 
-func (a *app) listGuards(_ *cobra.Command, _ []string, mem *memory.Service) error {
+func (a *runner) listGuards(_ *cobra.Command, _ []string, mem *app.App) error {
 	entries, err := mem.Guards()
 	if err != nil {
 		return err
@@ -55,22 +56,22 @@ func (a *app) listGuards(_ *cobra.Command, _ []string, mem *memory.Service) erro
 	})
 }
 
-func failedExamples(mem *memory.Service, g *lesson.Guard) (failed []lesson.Particular) {
+func failedExamples(mem *app.App, g *lesson.Guard) (failed []lesson.Particular) {
 	for _, failure := range mem.FailedExamples(g) {
 		failed = append(failed, lesson.Particular{Label: "cannot go on", Text: string(failure)})
 	}
 	return failed
 }
 
-func newGuardShowCmd(a *app) *cobra.Command {
+func newGuardShowCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:               "show ID",
 		Short:             "Show a guard with its folders and examples, and run those",
 		Example:           "  rlhf guard show 3fa9",
 		Args:              oneID(),
 		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(_ *cobra.Command, args []string, mem *memory.Service) error {
-			detail, err := mem.Show(args[0])
+		RunE: a.withMemory(func(_ *cobra.Command, args []string, mem *app.App) error {
+			detail, err := mem.Reporter.Show(args[0])
 			if err != nil {
 				return err
 			}
@@ -90,7 +91,7 @@ func newGuardShowCmd(a *app) *cobra.Command {
 	}
 }
 
-func newGuardEnableCmd(a *app) *cobra.Command {
+func newGuardEnableCmd(a *runner) *cobra.Command {
 	var mode lesson.GuardMode
 	cmd := &cobra.Command{
 		Use:   "enable ID",
@@ -99,7 +100,7 @@ func newGuardEnableCmd(a *app) *cobra.Command {
   rlhf guard enable 3fa9 --mode ask`,
 		Args:              oneID(),
 		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			entry, err := mem.SetGuard(cmd.Context(), args[0], lesson.GuardOn, mode)
 			if err != nil {
 				return err
@@ -111,14 +112,14 @@ func newGuardEnableCmd(a *app) *cobra.Command {
 	return cmd
 }
 
-func newGuardDisableCmd(a *app) *cobra.Command {
+func newGuardDisableCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:               "disable ID",
 		Short:             "Turn a guard off, and keep its lesson",
 		Example:           "  rlhf guard disable 3fa9",
 		Args:              oneID(),
 		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			entry, err := mem.SetGuard(cmd.Context(), args[0], lesson.GuardOff, "")
 			if err != nil {
 				return err
@@ -132,7 +133,7 @@ func addModeFlag(cmd *cobra.Command, mode *lesson.GuardMode) {
 	addChoiceFlag(cmd, mode, "mode", "what it does when tripped, its `MODE`", lesson.GuardModes)
 }
 
-func (a *app) printGuarded(did string, e memory.Entry) error {
+func (a *runner) printGuarded(did string, e memory.Entry) error {
 	return a.print(e, func(io.Writer) {
 		a.say("%s %s: %s", did, e.ID, brief(e.Lesson))
 		a.sayGuard(e.Lesson)
@@ -140,7 +141,7 @@ func (a *app) printGuarded(did string, e memory.Entry) error {
 }
 
 // sayGuard adds a line about a lesson's guard, if it has one.
-func (a *app) sayGuard(l lesson.Lesson) {
+func (a *runner) sayGuard(l lesson.Lesson) {
 	if summary := guardSummary(l); summary != "" {
 		a.say("  guard: %s", summary)
 	}

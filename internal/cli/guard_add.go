@@ -5,13 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/guard/programs"
 	"rlhf/internal/guard/spec"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 )
 
-func newGuardAddCmd(a *app) *cobra.Command {
+func newGuardAddCmd(a *runner) *cobra.Command {
 	var request memory.GuardRequest
 	var parts spec.Parts
 	cmd := &cobra.Command{
@@ -28,7 +29,7 @@ From an agent's shell the guard is only proposed.`,
   rlhf guard add --needs test --before "git commit" --mode remind
   rlhf guard add --needs "make check" --stop --lesson 3fa9`,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) (err error) {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) (err error) {
 			request.Text, request.Source = strings.TrimSpace(strings.Join(args, " ")), source()
 			if request.Guard, err = parts.Guard(); err != nil {
 				return misuse(cmd, err.Error())

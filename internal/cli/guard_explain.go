@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/syntax"
 
+	"rlhf/internal/app"
 	"rlhf/internal/guard/tool"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
 )
 
 // trialFlags describe a call by a file tool.
@@ -23,7 +23,7 @@ type trialFlags struct {
 	content            string
 }
 
-func newGuardTestCmd(a *app) *cobra.Command {
+func newGuardTestCmd(a *runner) *cobra.Command {
 	var flags trialFlags
 	cmd := &cobra.Command{
 		Use:   "test [COMMAND...]",
@@ -35,7 +35,7 @@ Flags go before the command. Quote a command that has pipes or redirections.`,
 		Example: `  rlhf guard test git push -f
   rlhf guard test 'cd web && yarn add zod'
   rlhf guard test --edit src/app.ts --content "debugger;"`,
-		RunE: a.withMemory(func(cmd *cobra.Command, _ []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, _ []string, mem *app.App) error {
 			call, err := flags.call(cmp.Or(a.dir, "."), cmd.Flags().Args())
 			if err != nil {
 				return misuse(cmd, err.Error())
@@ -120,8 +120,8 @@ type tripped struct {
 	Within  []string          `json:"within,omitempty"`
 }
 
-func explain(mem *memory.Service, call tool.Call) (explanation, error) {
-	judgement, err := mem.Judge(call, func(lesson.Need) bool { return false }, true)
+func explain(mem *app.App, call tool.Call) (explanation, error) {
+	judgement, err := mem.Enforcer.Judge(call, func(lesson.Need) bool { return false }, true)
 	if err != nil {
 		return explanation{}, err
 	}
@@ -137,7 +137,7 @@ func explain(mem *memory.Service, call tool.Call) (explanation, error) {
 			e.Verdict = cmp.Or(e.Verdict, string(l.Guard.Mode))
 		}
 	}
-	if what, tampers := mem.Tampering(judgement.Action); tampers {
+	if what, tampers := mem.Enforcer.Tampering(judgement.Action); tampers {
 		e.Tampering, e.Verdict = what, cmp.Or(e.Verdict, string(lesson.Ask))
 	}
 	e.Verdict = cmp.Or(e.Verdict, "pass")

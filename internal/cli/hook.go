@@ -7,7 +7,7 @@ import (
 	"rlhf/internal/host/hosts"
 )
 
-func newHookCmd(a *app) *cobra.Command {
+func newHookCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:     "hook HOST",
 		GroupID: groupSetup,

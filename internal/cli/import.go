@@ -12,8 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
+	"rlhf/internal/transfer"
 	"rlhf/internal/transfer/backup"
 	"rlhf/internal/words"
 )
@@ -26,16 +27,16 @@ type importResult struct {
 	// Kind is backup, store or rules.
 	Kind   string `json:"kind"`
 	DryRun bool   `json:"dry_run"`
-	memory.Imported
+	transfer.Imported
 }
 
 type importer struct {
-	*app
-	mem     *memory.Service
-	options memory.ImportOptions
+	*runner
+	mem     *app.App
+	options app.ImportOptions
 }
 
-func newImportCmd(a *app) *cobra.Command {
+func newImportCmd(a *runner) *cobra.Command {
 	var user, dryRun bool
 	cmd := &cobra.Command{
 		Use:     "import FILE|DIR|-",
@@ -46,12 +47,12 @@ project or memory folder, or from the rules in a Markdown file such as CLAUDE.md
 What is already here stays, and importing the same thing again adds nothing.`,
 		Example: "  rlhf import backup.jsonl\n  rlhf import ../old-project\n  rlhf import CLAUDE.md --dry-run",
 		Args:    wantArgs(1, 1, "a backup, a project's folder, a Markdown file, or - for standard input"),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			mem, err := chosenStore(mem, user)
 			if err != nil {
 				return err
 			}
-			result, err := importer{a, mem, memory.ImportOptions{DryRun: dryRun, ByAgent: source() == lesson.FromAgent}}.from(cmd.Context(), args[0])
+			result, err := importer{a, mem, app.ImportOptions{DryRun: dryRun, ByAgent: source() == lesson.FromAgent}}.from(cmd.Context(), args[0])
 			if err != nil {
 				return fmt.Errorf("import %s: %w", args[0], err)
 			}
@@ -123,7 +124,7 @@ func (i importer) fromFile(ctx context.Context, file *os.File) (result importRes
 	return result, err
 }
 
-func (a *app) sayImported(w io.Writer, r importResult) {
+func (a *runner) sayImported(w io.Writer, r importResult) {
 	for _, rule := range r.Rules {
 		row(w, rule)
 	}

@@ -3,12 +3,12 @@ package cli
 import (
 	"io"
 
-	"github.com/spf13/cobra"
+	"rlhf/internal/app"
 
-	"rlhf/internal/memory"
+	"github.com/spf13/cobra"
 )
 
-func newIndexCmd(a *app) *cobra.Command {
+func newIndexCmd(a *runner) *cobra.Command {
 	var lance bool
 	cmd := &cobra.Command{
 		Use:     "index [--lancedb [DIR]]",
@@ -22,7 +22,7 @@ func newIndexCmd(a *app) *cobra.Command {
 			}
 			return noArgs()(cmd, args)
 		},
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			if lance {
 				return a.indexLanceDB(cmd.Context(), mem, args)
 			}

@@ -5,12 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/store/record"
 )
 
-func newIngestCmd(a *app) *cobra.Command {
+func newIngestCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:     "ingest",
 		GroupID: groupTeach,
@@ -25,7 +26,7 @@ nothing is recorded.`,
 	}
 }
 
-func (a *app) runIngest(cmd *cobra.Command, _ []string, mem *memory.Service) error {
+func (a *runner) runIngest(cmd *cobra.Command, _ []string, mem *app.App) error {
 	var given []lesson.Feedback
 	for feedback, err := range record.Read(a.stdin(`{"feedback","context"} objects`)) {
 		if err != nil {
@@ -38,7 +39,7 @@ func (a *app) runIngest(cmd *cobra.Command, _ []string, mem *memory.Service) err
 		a.say("stdin held no records; see `rlhf ingest --help` for their form")
 		return nil
 	}
-	all, err := mem.Record(cmd.Context(), given...)
+	all, err := mem.Capturer.Record(cmd.Context(), given...)
 	if err != nil {
 		return fmt.Errorf("stopped after %d of %s: %w", len(all), counted(len(given), "record"), err)
 	}

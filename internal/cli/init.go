@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/embed/model"
 	"rlhf/internal/host"
 	"rlhf/internal/host/hosts"
 	"rlhf/internal/install"
-	"rlhf/internal/memory"
 	"rlhf/internal/project"
 	"rlhf/internal/words"
 )
@@ -40,7 +40,7 @@ func (f *setupFlags) scope() install.Scope {
 }
 
 // useDir lets a DIR argument pick the project, relative to -C.
-func (a *app) useDir(args []string) {
+func (a *runner) useDir(args []string) {
 	if len(args) == 0 {
 		return
 	}
@@ -52,7 +52,7 @@ func (a *app) useDir(args []string) {
 }
 
 // installers returns one for each named host or, without names, for all.
-func (a *app) installers(names ...string) ([]install.Installer, error) {
+func (a *runner) installers(names ...string) ([]install.Installer, error) {
 	for _, name := range names {
 		if _, err := hosts.Named(name); err != nil {
 			return nil, err
@@ -72,7 +72,7 @@ func (a *app) installers(names ...string) ([]install.Installer, error) {
 	return installers, nil
 }
 
-func (a *app) sayChanges(changes []install.Change) {
+func (a *runner) sayChanges(changes []install.Change) {
 	for _, change := range changes {
 		a.say("%s %s: %s", change.Action, change.What, words.OneLine(shortPath(change.Path)))
 	}
@@ -111,7 +111,7 @@ type initReport struct {
 	Lessons  int             `json:"lessons"`
 }
 
-func newInitCmd(a *app) *cobra.Command {
+func newInitCmd(a *runner) *cobra.Command {
 	var flags initFlags
 	cmd := &cobra.Command{
 		Use:     "init [DIR]",
@@ -146,7 +146,7 @@ Elsewhere it asks nothing, and the flags decide the first two.`,
 	return cmd
 }
 
-func (a *app) runInit(cmd *cobra.Command, flags initFlags) error {
+func (a *runner) runInit(cmd *cobra.Command, flags initFlags) error {
 	installers, err := a.installers(flags.hosts...)
 	if err != nil {
 		return err
@@ -173,7 +173,7 @@ func (a *app) runInit(cmd *cobra.Command, flags initFlags) error {
 	if !flags.noModel {
 		report.Checks = append(report.Checks, a.initModel(cmd.Context()))
 	}
-	open := a.withMemory(func(_ *cobra.Command, _ []string, mem *memory.Service) error {
+	open := a.withMemory(func(_ *cobra.Command, _ []string, mem *app.App) error {
 		return a.initStore(mem, flags.scope(), &report)
 	})
 	if err := open(cmd, nil); err != nil {
@@ -196,7 +196,7 @@ func (a *app) runInit(cmd *cobra.Command, flags initFlags) error {
 
 // initModel pulls a model unless one is usable. Everything works without it,
 // so a failure is a warning.
-func (a *app) initModel(ctx context.Context) install.Check {
+func (a *runner) initModel(ctx context.Context) install.Check {
 	check := install.CheckModel()
 	if check.Status == install.OK || model.Overridden() {
 		return check
@@ -212,15 +212,15 @@ func (a *app) initModel(ctx context.Context) install.Check {
 }
 
 // initStore makes no store for --user, which may be run in any folder.
-func (a *app) initStore(mem *memory.Service, scope install.Scope, report *initReport) error {
-	if !mem.Exists() && scope == install.UserScope {
+func (a *runner) initStore(mem *app.App, scope install.Scope, report *initReport) error {
+	if !mem.Own.Exists() && scope == install.UserScope {
 		return nil
 	}
-	report.Store = mem.StoreDir()
-	if !mem.Exists() {
-		return mem.Create()
+	report.Store = mem.Own.Dir()
+	if !mem.Own.Exists() {
+		return mem.Own.Create()
 	}
-	stats, err := mem.Stats()
+	stats, err := mem.Reporter.Stats()
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func titles(installers []install.Installer) string {
 
 // settleTools follows the flag or, without one, offers to allow the tools in
 // the agents that would prompt for them.
-func (a *app) settleTools(installers []install.Installer, flags initFlags) (changes []install.Change) {
+func (a *runner) settleTools(installers []install.Installer, flags initFlags) (changes []install.Change) {
 	allow := flags.allowTools == nil || *flags.allowTools
 	if flags.allowTools == nil {
 		installers = slices.DeleteFunc(slices.Clone(installers), func(in install.Installer) bool { return !in.AsksForTools(flags.scope()) })
@@ -39,7 +39,7 @@ func (a *app) settleTools(installers []install.Installer, flags initFlags) (chan
 	return changes
 }
 
-func (a *app) offerTools(agents string) bool {
+func (a *runner) offerTools(agents string) bool {
 	if !a.canAsk() {
 		a.say("%s will ask before each lesson is saved; add --allow-tools to end that", agents)
 		return false
@@ -61,7 +61,7 @@ func userSettings() (config.Config, error) {
 
 // settleBackground follows the flag or, without one, asks a person who has
 // never answered. Nothing else turns background reflection on.
-func (a *app) settleBackground(installers []install.Installer, choice *bool) ([]install.Change, error) {
+func (a *runner) settleBackground(installers []install.Installer, choice *bool) ([]install.Change, error) {
 	settings, err := userSettings()
 	if err != nil {
 		return nil, err
@@ -92,7 +92,7 @@ func (a *app) settleBackground(installers []install.Installer, choice *bool) ([]
 	return changes, nil
 }
 
-func (a *app) explainBackground(recipients []llm.Recipient, settings config.Reflect) {
+func (a *runner) explainBackground(recipients []llm.Recipient, settings config.Reflect) {
 	a.say(`Background reflection has a model look for the rules that your agent missed, after a turn
 ends, in every project that rlhf is set up in. It sends your messages, past ones too, bits
 of the replies and related lessons, with secrets masked: up to %d tokens a day.`, settings.MaxTokens)
@@ -108,7 +108,7 @@ of the replies and related lessons, with secrets masked: up to %d tokens a day.`
 
 // offerReflection follows the backfill. The set-up is done by then, so a model
 // that fails does not fail init.
-func (a *app) offerReflection(ctx context.Context) {
+func (a *runner) offerReflection(ctx context.Context) {
 	p, err := project.Find(cmp.Or(a.dir, "."))
 	if err != nil || backfill.Waiting(p) == 0 {
 		return

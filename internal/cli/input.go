@@ -15,7 +15,7 @@ import (
 )
 
 // stdin returns the input, and tells a person at a terminal what is awaited.
-func (a *app) stdin(what string) io.Reader {
+func (a *runner) stdin(what string) io.Reader {
 	if isTerminal(a.In) {
 		end := "Ctrl-D"
 		if runtime.GOOS == "windows" {

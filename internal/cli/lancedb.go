@@ -6,7 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/memory"
+	"rlhf/internal/app"
+	"rlhf/internal/recall"
 	"rlhf/internal/transfer/lancedb"
 	"rlhf/internal/words"
 )
@@ -25,12 +26,12 @@ func (l *lanceSearch) addFlags(cmd *cobra.Command) {
 
 func (l *lanceSearch) wanted() bool { return l.on || l.dir != "" }
 
-func (a *app) indexLanceDB(ctx context.Context, mem *memory.Service, args []string) error {
+func (a *runner) indexLanceDB(ctx context.Context, mem *app.App, args []string) error {
 	var dir string
 	if len(args) > 0 {
 		dir = args[0]
 	}
-	written, err := mem.WriteLanceDB(ctx, dir)
+	written, err := mem.Exporter.WriteLanceDB(ctx, dir)
 	if err != nil {
 		return err
 	}
@@ -39,12 +40,13 @@ func (a *app) indexLanceDB(ctx context.Context, mem *memory.Service, args []stri
 	})
 }
 
-func (a *app) queryLanceDB(ctx context.Context, mem *memory.Service, dir string, feedback bool, query memory.Query) error {
+func (a *runner) queryLanceDB(ctx context.Context, mem *app.App, dir string, feedback bool, query recall.Query) error {
 	table := lancedb.Lessons
 	if feedback {
 		table = lancedb.Feedback
 	}
-	hits, err := mem.SearchLanceDB(ctx, dir, table, query)
+	vector, _ := mem.Recaller.QueryVector(query.Text) // a missing model is reported below
+	hits, err := mem.Exporter.SearchLanceDB(ctx, dir, table, vector, query.Limit, query.Threshold)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/learn/proposal"
 	"rlhf/internal/learn/typed"
 	"rlhf/internal/lesson"
@@ -23,7 +24,7 @@ type learnFlags struct {
 	user   bool
 }
 
-func newLearnCmd(a *app) *cobra.Command {
+func newLearnCmd(a *runner) *cobra.Command {
 	var flags learnFlags
 	cmd := &cobra.Command{
 		Use:     "learn TEXT | -",
@@ -40,7 +41,7 @@ With -, read proposals as JSON lines. Each has "text", and may have "type",
   rlhf learn - --json < lessons.jsonl`,
 		Args:              wantArgs(1, -1, "the lesson's text, or - to read JSON lines"),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			return a.runLearn(cmd.Context(), mem, args, flags)
 		}),
 	}
@@ -53,7 +54,7 @@ With -, read proposals as JSON lines. Each has "text", and may have "type",
 	return cmd
 }
 
-func (a *app) runLearn(ctx context.Context, mem *memory.Service, args []string, flags learnFlags) error {
+func (a *runner) runLearn(ctx context.Context, mem *app.App, args []string, flags learnFlags) error {
 	proposals, err := a.proposals(args, flags, mem.Scenes())
 	if err != nil {
 		return err
@@ -68,7 +69,7 @@ func (a *app) runLearn(ctx context.Context, mem *memory.Service, args []string, 
 			return err
 		}
 	}
-	results, err := proposal.Submit(ctx, mem, from, proposals...)
+	results, err := proposal.Submit(ctx, mem.Memory, from, proposals...)
 	var outcomes []memory.Outcome
 	for _, result := range results {
 		// A lesson that was only reinforced has not been pinned by Submit.
@@ -108,7 +109,7 @@ func (a *app) runLearn(ctx context.Context, mem *memory.Service, args []string, 
 }
 
 // proposals returns what the arguments say, or stdin if they are "-".
-func (a *app) proposals(args []string, flags learnFlags, scenes []string) (proposals []lesson.Proposal, _ error) {
+func (a *runner) proposals(args []string, flags learnFlags, scenes []string) (proposals []lesson.Proposal, _ error) {
 	add := func(p lesson.Proposal) error {
 		p.Type, p.Scene, p.User = cmp.Or(p.Type, flags.labels.Type), cmp.Or(p.Scene, flags.labels.Scene), p.User || flags.user
 		if len(p.Tags) == 0 {

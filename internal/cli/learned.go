@@ -13,7 +13,7 @@ import (
 // learned is the JSON form of what became of a proposal.
 type learned struct {
 	ID       string        `json:"id"`
-	Action   memory.Action `json:"action"`
+	Action   memory.Change `json:"action"`
 	Text     string        `json:"text"`
 	Status   lesson.Status `json:"status"`
 	Replaced []string      `json:"replaced"`
@@ -46,7 +46,7 @@ func newLearned(result proposal.Result) learned {
 	return out
 }
 
-func (a *app) sayOutcome(outcome memory.Outcome) {
+func (a *runner) sayOutcome(outcome memory.Outcome) {
 	l := outcome.Lesson
 	switch {
 	case outcome.Idle, outcome.Action == memory.Retracted && len(outcome.Replaced) == 0:
@@ -69,7 +69,7 @@ func (a *app) sayOutcome(outcome memory.Outcome) {
 }
 
 func summariseOutcomes(outcomes []memory.Outcome) string {
-	by, guarded := map[memory.Action]int{}, map[string]bool{}
+	by, guarded := map[memory.Change]int{}, map[string]bool{}
 	for _, outcome := range outcomes {
 		by[outcome.Action]++
 		if outcome.Lesson.Guard != nil {
@@ -77,7 +77,7 @@ func summariseOutcomes(outcomes []memory.Outcome) string {
 		}
 	}
 	summary := fmt.Sprintf("%s created, %d reinforced, %d replaced", counted(by[memory.Created], "lesson"), by[memory.Merged], by[memory.Superseded])
-	for _, action := range []memory.Action{memory.Updated, memory.Retracted} {
+	for _, action := range []memory.Change{memory.Updated, memory.Retracted} {
 		if by[action] > 0 {
 			summary += fmt.Sprintf(", %d %s", by[action], action)
 		}

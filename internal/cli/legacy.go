@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/embed/model"
 	"rlhf/internal/memory"
 	"rlhf/internal/store/record"
@@ -15,7 +16,7 @@ import (
 // legacyCLI is the old scripts' spellings. They have a root command of their
 // own, which keeps them out of the main help.
 type legacyCLI struct {
-	*app
+	*runner
 	ingest, recall, maintain, seed, stats bool
 	index, status, metrics, addFeedback   bool
 
@@ -30,7 +31,7 @@ type legacyCLI struct {
 const noValue = " "
 
 // rootFor returns the command that understands args.
-func rootFor(a *app, args []string) *cobra.Command {
+func rootFor(a *runner, args []string) *cobra.Command {
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
 		case arg == "-C" || arg == "--directory":
@@ -55,8 +56,8 @@ func isLegacySpelling(old *cobra.Command, arg string) bool {
 	return isSignal && arg != "up" && arg != "down" || arg == "process" || arg == "consolidate" || arg == "-n"
 }
 
-func newLegacyRoot(a *app) *cobra.Command {
-	l := &legacyCLI{app: a}
+func newLegacyRoot(a *runner) *cobra.Command {
+	l := &legacyCLI{runner: a}
 	cmd := &cobra.Command{
 		Use:           "rlhf",
 		Short:         "The commands of the legacy skills; `rlhf --help` lists the current ones",
@@ -96,7 +97,7 @@ func newLegacyRoot(a *app) *cobra.Command {
 }
 
 // legacyAction is one of the old commands, given a current memory.
-type legacyAction = func(cmd *cobra.Command, args []string, mem *memory.Service) error
+type legacyAction = func(cmd *cobra.Command, args []string, mem *app.App) error
 
 // run does one action, as the old scripts did when they were given several.
 func (l *legacyCLI) run(cmd *cobra.Command, args []string) error {
@@ -175,9 +176,9 @@ func (l *legacyCLI) print(value any, format string, args ...any) error {
 	return err
 }
 
-// peek looks at the memory before a command's Refresh has changed it.
-func (l *legacyCLI) peek(look func(*memory.Service) error) error {
-	mem, err := memory.Open(l.options())
+// peek looks at the memory before a command's catching up has changed it.
+func (l *legacyCLI) peek(look func(*app.App) error) error {
+	mem, err := app.Open(l.options())
 	if err != nil {
 		return err
 	}

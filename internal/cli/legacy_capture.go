@@ -10,24 +10,24 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
 	"rlhf/internal/redact"
 	"rlhf/internal/store/record"
 	"rlhf/internal/words"
 )
 
 // capture records args: a word for a signal, then the text.
-func (l *legacyCLI) capture(cmd *cobra.Command, args []string, mem *memory.Service) error {
+func (l *legacyCLI) capture(cmd *cobra.Command, args []string, mem *app.App) error {
 	signal, ok := record.ParseSignal(args[0])
 	if !ok {
 		return fmt.Errorf("unknown signal %q: use up or down", args[0])
 	}
 	feedback := lesson.Feedback{Signal: signal, Source: source(), Labels: lesson.Labels{Tags: l.tags}}
 	feedback.Text, feedback.Cut = record.Unwrap(strings.Join(args[1:], " "))
-	all, err := mem.Record(cmd.Context(), feedback)
+	all, err := mem.Capturer.Record(cmd.Context(), feedback)
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (l *legacyCLI) capture(cmd *cobra.Command, args []string, mem *memory.Servi
 	return l.print(f, "✅ Feedback captured: %s\n   Type: %s\n   Domain: %s\n   Tags: %s\n", f.ID, f.Signal, f.Domain, strings.Join(f.Tags, ", "))
 }
 
-func (l *legacyCLI) addFromStdin(cmd *cobra.Command, _ []string, mem *memory.Service) error {
+func (l *legacyCLI) addFromStdin(cmd *cobra.Command, _ []string, mem *app.App) error {
 	signal, ok := record.ParseSignal(l.feedbackType)
 	if !ok {
 		return errors.New("--add-feedback needs --feedback-type positive or --feedback-type negative")
@@ -51,7 +51,7 @@ func (l *legacyCLI) addFromStdin(cmd *cobra.Command, _ []string, mem *memory.Ser
 	} else {
 		feedback.Turn.Said = words.Clip(redact.Text(content), lesson.MaxFeedbackChars)
 	}
-	all, err := mem.Record(cmd.Context(), feedback)
+	all, err := mem.Capturer.Record(cmd.Context(), feedback)
 	if err != nil {
 		return err
 	}
@@ -77,23 +77,23 @@ func (l *legacyCLI) readContent() (string, error) {
 // any case, so they differ only in what they print.
 func (l *legacyCLI) process(cmd *cobra.Command, args []string) error {
 	var before []string
-	err := l.peek(func(mem *memory.Service) (err error) {
-		before, err = mem.LessonFiles()
+	err := l.peek(func(mem *app.App) (err error) {
+		before, err = mem.Legacy.LessonFiles()
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	return l.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
-		if err := mem.Settle(cmd.Context()); err != nil {
+	return l.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
+		if err := mem.Tidy(cmd.Context(), app.Thorough); err != nil {
 			return err
 		}
-		after, err := mem.LessonFiles()
+		after, err := mem.Legacy.LessonFiles()
 		if err != nil {
 			return err
 		}
 		created, text := []string{}, ""
-		markdown := filepath.Join(mem.StoreDir(), oldfile.MarkdownFile)
+		markdown := filepath.Join(mem.Own.Dir(), oldfile.MarkdownFile)
 		for _, path := range after {
 			if _, existed := slices.BinarySearch(before, path); !existed {
 				created, text = append(created, path), text+"Created lesson: "+path+"\n"

@@ -13,9 +13,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"rlhf/internal/app"
+	"rlhf/internal/legacy"
 	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/recall"
 	"rlhf/internal/store/record"
 	"rlhf/internal/words"
 )
@@ -40,12 +43,12 @@ func (l *legacyCLI) ingestCells(cmd *cobra.Command) error {
 		}
 	}
 	if len(given) == 0 {
-		return l.catchUp(cmd, func(taken memory.Backlog) error {
+		return l.catchUp(cmd, func(taken legacy.Backlog) error {
 			return l.print(map[string]int{"ingested": taken.Records}, "Ingested %d new entries.\n", taken.Records)
 		})
 	}
-	return l.withMemory(func(cmd *cobra.Command, _ []string, mem *memory.Service) error {
-		all, err := mem.Record(cmd.Context(), given...)
+	return l.withMemory(func(cmd *cobra.Command, _ []string, mem *app.App) error {
+		all, err := mem.Capturer.Record(cmd.Context(), given...)
 		for _, captured := range all {
 			if err == nil {
 				cell := cellFor(captured, mem)
@@ -58,7 +61,7 @@ func (l *legacyCLI) ingestCells(cmd *cobra.Command) error {
 
 // cellFor returns the cell that feedback made or reinforced. Feedback that only
 // went to the log gets one that describes it, with no lesson id.
-func cellFor(captured memory.Captured, mem *memory.Service) oldfile.Cell {
+func cellFor(captured memory.Captured, mem *app.App) oldfile.Cell {
 	if len(captured.Outcomes) > 0 {
 		return oldfile.NewCell(captured.Outcomes[0].Lesson, mem.Now())
 	}
@@ -79,25 +82,25 @@ func cellFor(captured memory.Captured, mem *memory.Service) oldfile.Cell {
 }
 
 func (l *legacyCLI) seedCells(cmd *cobra.Command) error {
-	return l.catchUp(cmd, func(taken memory.Backlog) error {
+	return l.catchUp(cmd, func(taken legacy.Backlog) error {
 		return l.print(map[string]int{"seeded": taken.Written}, "Seeded %d cells from %s\n", taken.Written, oldfile.MarkdownFile)
 	})
 }
 
 // catchUp does what every command does first, and reports what that took in.
-func (l *legacyCLI) catchUp(cmd *cobra.Command, report func(memory.Backlog) error) error {
-	var backlog memory.Backlog
-	err := l.peek(func(mem *memory.Service) (err error) {
-		backlog, err = mem.Backlog(cmd.Context())
+func (l *legacyCLI) catchUp(cmd *cobra.Command, report func(legacy.Backlog) error) error {
+	var backlog legacy.Backlog
+	err := l.peek(func(mem *app.App) (err error) {
+		backlog, err = mem.Legacy.Backlog(cmd.Context())
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	return l.withMemory(func(*cobra.Command, []string, *memory.Service) error { return report(backlog) })(cmd, nil)
+	return l.withMemory(func(*cobra.Command, []string, *app.App) error { return report(backlog) })(cmd, nil)
 }
 
-func (l *legacyCLI) recallCells(_ *cobra.Command, _ []string, mem *memory.Service) error {
+func (l *legacyCLI) recallCells(_ *cobra.Command, _ []string, mem *app.App) error {
 	entries, err := l.recalled(mem)
 	if err != nil {
 		return err
@@ -118,12 +121,12 @@ func (l *legacyCLI) recallCells(_ *cobra.Command, _ []string, mem *memory.Servic
 }
 
 // recalled orders by salience or, with a query, by the old mix of it and relevance.
-func (l *legacyCLI) recalled(mem *memory.Service) ([]memory.Entry, error) {
-	entries, err := mem.Recall(l.scene, recalledCells)
+func (l *legacyCLI) recalled(mem *app.App) ([]memory.Entry, error) {
+	entries, err := mem.Recaller.Salient(l.scene, recalledCells)
 	if err != nil || l.query == "" {
 		return entries, err
 	}
-	hits, err := mem.Search(memory.Query{Text: l.query, Limit: 10 * recalledCells, Threshold: new(0.0)})
+	hits, err := mem.Recaller.Search(recall.Query{Text: l.query, Limit: 10 * recalledCells, Threshold: new(0.0)})
 	relevance := map[string]float64{}
 	for _, hit := range hits {
 		relevance[hit.ID] = hit.Score
@@ -137,7 +140,7 @@ func (l *legacyCLI) recalled(mem *memory.Service) ([]memory.Entry, error) {
 	return entries[:min(len(entries), recalledCells)], err
 }
 
-func (l *legacyCLI) maintainCells(cmd *cobra.Command, _ []string, mem *memory.Service) error {
+func (l *legacyCLI) maintainCells(cmd *cobra.Command, _ []string, mem *app.App) error {
 	done, err := mem.Maintain(cmd.Context())
 	if err != nil {
 		return err
@@ -145,8 +148,8 @@ func (l *legacyCLI) maintainCells(cmd *cobra.Command, _ []string, mem *memory.Se
 	return l.print(map[string]int{"pruned": done.Archived, "merged": done.Merged}, "Decay: pruned %d. Consolidate: merged %d.\n", done.Archived, done.Merged)
 }
 
-func (l *legacyCLI) cellStats(_ *cobra.Command, _ []string, mem *memory.Service) error {
-	stats, err := mem.Stats()
+func (l *legacyCLI) cellStats(_ *cobra.Command, _ []string, mem *app.App) error {
+	stats, err := mem.Reporter.Stats()
 	if err != nil {
 		return err
 	}

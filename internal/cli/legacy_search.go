@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/legacy/oldfile"
-	"rlhf/internal/memory"
 	"rlhf/internal/recall"
 )
 
@@ -29,10 +29,10 @@ type legacyResult struct {
 	Score float64 `json:"score"`
 }
 
-func (l *legacyCLI) search(cmd *cobra.Command, _ []string, mem *memory.Service) error {
-	query := memory.Query{Text: l.query, Limit: l.results}
-	lessons, lessonsErr := mem.Search(query)
-	feedback, err := mem.SearchFeedback(cmd.Context(), query)
+func (l *legacyCLI) search(cmd *cobra.Command, _ []string, mem *app.App) error {
+	query := recall.Query{Text: l.query, Limit: l.results}
+	lessons, lessonsErr := mem.Recaller.Search(query)
+	feedback, err := mem.Recaller.SearchFeedback(cmd.Context(), query)
 	if err := errors.Join(lessonsErr, err); err != nil {
 		return err
 	}
@@ -52,11 +52,11 @@ func (l *legacyCLI) search(cmd *cobra.Command, _ []string, mem *memory.Service) 
 	return l.print(results, "%s", text)
 }
 
-func (l *legacyCLI) reindex(cmd *cobra.Command, _ []string, mem *memory.Service) error {
+func (l *legacyCLI) reindex(cmd *cobra.Command, _ []string, mem *app.App) error {
 	if err := mem.Reindex(cmd.Context()); err != nil {
 		return err
 	}
-	stats, err := mem.FeedbackStats()
+	stats, err := mem.Own.FeedbackStats()
 	if err != nil {
 		return err
 	}
@@ -67,9 +67,9 @@ func (l *legacyCLI) reindex(cmd *cobra.Command, _ []string, mem *memory.Service)
 
 // indexStatus gives the present as the time of indexing, since every command
 // begins by catching up with the logs.
-func (l *legacyCLI) indexStatus(_ *cobra.Command, _ []string, mem *memory.Service) error {
-	model := cmp.Or(mem.ModelName(), "none (keyword search)")
-	stats, err := mem.FeedbackStats()
+func (l *legacyCLI) indexStatus(_ *cobra.Command, _ []string, mem *app.App) error {
+	model := cmp.Or(mem.Encoder.Name(), "none (keyword search)")
+	stats, err := mem.Own.FeedbackStats()
 	if err != nil {
 		return err
 	}
@@ -79,8 +79,8 @@ func (l *legacyCLI) indexStatus(_ *cobra.Command, _ []string, mem *memory.Servic
 		at, stats.Total, lessons, model, feedbackTable, stats.Total, lessonsTable, lessons)
 }
 
-func (l *legacyCLI) queryMetrics(_ *cobra.Command, _ []string, mem *memory.Service) error {
-	metrics, err := mem.Metrics(7)
+func (l *legacyCLI) queryMetrics(_ *cobra.Command, _ []string, mem *app.App) error {
+	metrics, err := mem.Recaller.Metrics(7)
 	if err != nil {
 		return err
 	}
@@ -89,8 +89,8 @@ func (l *legacyCLI) queryMetrics(_ *cobra.Command, _ []string, mem *memory.Servi
 
 // sessionContext is piped to the agent by the old start hook, so it is framed
 // and budgeted like the current hook's text.
-func (l *legacyCLI) sessionContext(cmd *cobra.Command, _ []string, mem *memory.Service) error {
-	lessons, err := mem.Briefing(cmd.Context())
+func (l *legacyCLI) sessionContext(cmd *cobra.Command, _ []string, mem *app.App) error {
+	lessons, err := mem.Recaller.Briefing(cmd.Context())
 	if err != nil {
 		return err
 	}

@@ -3,11 +3,12 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 )
 
-func newListCmd(a *app) *cobra.Command {
+func newListCmd(a *runner) *cobra.Command {
 	var filter memory.Filter
 	var limit int
 	cmd := &cobra.Command{
@@ -18,7 +19,7 @@ func newListCmd(a *app) *cobra.Command {
 		Example: `  rlhf list --type risk -n 10
   rlhf list --all --json`,
 		Args: noArgs(),
-		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *app.App) error {
 			entries, err := mem.List(filter)
 			if err != nil {
 				return err

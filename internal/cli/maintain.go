@@ -3,12 +3,12 @@ package cli
 import (
 	"io"
 
-	"github.com/spf13/cobra"
+	"rlhf/internal/app"
 
-	"rlhf/internal/memory"
+	"github.com/spf13/cobra"
 )
 
-func newMaintainCmd(a *app) *cobra.Command {
+func newMaintainCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:     "maintain",
 		GroupID: groupUpkeep,
@@ -16,7 +16,7 @@ func newMaintainCmd(a *app) *cobra.Command {
 		Long:    "Archive faded lessons and merge duplicates. Ordinary use does both as it goes, so\nno cron job is needed. Nothing is deleted, and a second run changes nothing.",
 		Example: "  rlhf maintain",
 		Args:    noArgs(),
-		RunE: a.withMemory(func(cmd *cobra.Command, _ []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, _ []string, mem *app.App) error {
 			done, err := mem.Maintain(cmd.Context())
 			if err != nil {
 				return err

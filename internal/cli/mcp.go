@@ -10,7 +10,7 @@ import (
 	"rlhf/internal/project"
 )
 
-func newMCPCmd(a *app) *cobra.Command {
+func newMCPCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:     "mcp",
 		GroupID: groupSetup,

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/spf13/cobra"
+	"rlhf/internal/app"
 
-	"rlhf/internal/memory"
+	"github.com/spf13/cobra"
 )
 
-func newMetricsCmd(a *app) *cobra.Command {
+func newMetricsCmd(a *runner) *cobra.Command {
 	days := 7
 	cmd := &cobra.Command{
 		Use:     "metrics",
@@ -18,8 +18,8 @@ func newMetricsCmd(a *app) *cobra.Command {
 		Example: `  rlhf metrics
   rlhf metrics --days 30 --json`,
 		Args: noArgs(),
-		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *memory.Service) error {
-			m, err := mem.Metrics(days)
+		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *app.App) error {
+			m, err := mem.Recaller.Metrics(days)
 			if err != nil {
 				return err
 			}

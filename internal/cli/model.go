@@ -8,14 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/embed/model"
 	"rlhf/internal/embed/model/files"
 	"rlhf/internal/embed/model/hub"
-	"rlhf/internal/memory"
 	"rlhf/internal/words"
 )
 
-func newModelCmd(a *app) *cobra.Command {
+func newModelCmd(a *runner) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "model",
 		GroupID: groupSetup,
@@ -28,7 +28,7 @@ func newModelCmd(a *app) *cobra.Command {
 	return cmd
 }
 
-func newModelPullCmd(a *app) *cobra.Command {
+func newModelPullCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:   "pull [fast|better|HUB_NAME|FOLDER]",
 		Short: "Fetch and prepare a model, and use it from now on",
@@ -60,14 +60,14 @@ HF_ENDPOINT, HF_TOKEN, HF_HOME, HF_HUB_OFFLINE and HTTPS_PROXY apply.`,
 	}
 }
 
-func reindexIfStored(cmd *cobra.Command, _ []string, mem *memory.Service) error {
-	if !mem.Exists() {
+func reindexIfStored(cmd *cobra.Command, _ []string, mem *app.App) error {
+	if !mem.Own.Exists() {
 		return nil
 	}
 	return mem.Reindex(cmd.Context())
 }
 
-func newModelPathCmd(a *app) *cobra.Command {
+func newModelPathCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:     "path",
 		Short:   "Print the folder of the model in use",
@@ -92,7 +92,7 @@ func newModelPathCmd(a *app) *cobra.Command {
 	}
 }
 
-func (a *app) pullModel(ctx context.Context, from string) (model.Pulled, error) {
+func (a *runner) pullModel(ctx context.Context, from string) (model.Pulled, error) {
 	pulled, err := model.Pull(ctx, from, puller{a, newProgress(a.Err)})
 	if err != nil {
 		return pulled, err
@@ -107,11 +107,11 @@ func (a *app) pullModel(ctx context.Context, from string) (model.Pulled, error) 
 
 // puller downloads from the hub, and shows a pull on stderr.
 type puller struct {
-	app      *app
+	runner   *runner
 	progress *progress
 }
 
-func (p puller) Step(what string) { p.app.say("%s", words.OneLine(what)) }
+func (p puller) Step(what string) { p.runner.say("%s", words.OneLine(what)) }
 
 func (p puller) Fetch(ctx context.Context, repo string, wanted []files.File, dir, previous string) (files.Snapshot, error) {
 	client, err := hub.FromEnvironment()

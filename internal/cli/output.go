@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/words"
@@ -15,7 +16,7 @@ import (
 
 // print writes a value as JSON if that was asked for, and otherwise lets human
 // write it, with tabs between the columns to align.
-func (a *app) print(value any, human func(w io.Writer)) error {
+func (a *runner) print(value any, human func(w io.Writer)) error {
 	if a.json {
 		return a.printJSON(value)
 	}
@@ -70,7 +71,7 @@ func annotated(e memory.Entry) string {
 }
 
 // printEntries prints a table of lessons, or says why there is none.
-func (a *app) printEntries(entries []memory.Entry, none string) error {
+func (a *runner) printEntries(entries []memory.Entry, none string) error {
 	return a.print(entries, func(w io.Writer) {
 		if len(entries) == 0 {
 			a.say("%s", none)
@@ -85,7 +86,7 @@ func (a *app) printEntries(entries []memory.Entry, none string) error {
 
 // whyNone explains an empty result: by the given reason, unless there are no
 // lessons at all.
-func whyNone(mem *memory.Service, reason string) string {
+func whyNone(mem *app.App, reason string) string {
 	if mem.ActiveLessons() == 0 {
 		return "no lessons are in use yet; correct your agent after `rlhf init`, or add one with `rlhf learn TEXT`"
 	}
@@ -93,6 +94,6 @@ func whyNone(mem *memory.Service, reason string) string {
 }
 
 // printChanged reports what a command did to one lesson.
-func (a *app) printChanged(did string, e memory.Entry) error {
+func (a *runner) printChanged(did string, e memory.Entry) error {
 	return a.print(e, func(io.Writer) { a.say("%s %s: %s", did, e.ID, brief(e.Lesson)) })
 }

@@ -3,12 +3,12 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/cobra"
+	"rlhf/internal/app"
 
-	"rlhf/internal/memory"
+	"github.com/spf13/cobra"
 )
 
-func newPinCmd(a *app) *cobra.Command {
+func newPinCmd(a *runner) *cobra.Command {
 	var off bool
 	cmd := &cobra.Command{
 		Use:     "pin ID",
@@ -18,7 +18,7 @@ func newPinCmd(a *app) *cobra.Command {
   rlhf pin --off 3fa9`,
 		Args:              oneID(),
 		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			return a.setPinned(cmd.Context(), mem, args[0], !off)
 		}),
 	}
@@ -26,7 +26,7 @@ func newPinCmd(a *app) *cobra.Command {
 	return cmd
 }
 
-func newUnpinCmd(a *app) *cobra.Command {
+func newUnpinCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:               "unpin ID",
 		GroupID:           groupLessons,
@@ -34,13 +34,13 @@ func newUnpinCmd(a *app) *cobra.Command {
 		Example:           "  rlhf unpin 3fa9",
 		Args:              oneID(),
 		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			return a.setPinned(cmd.Context(), mem, args[0], false)
 		}),
 	}
 }
 
-func (a *app) setPinned(ctx context.Context, mem *memory.Service, id string, pinned bool) error {
+func (a *runner) setPinned(ctx context.Context, mem *app.App, id string, pinned bool) error {
 	entry, err := mem.Pin(ctx, id, pinned)
 	if err != nil {
 		return err

@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/spf13/cobra"
+	"rlhf/internal/app"
 
-	"rlhf/internal/memory"
+	"github.com/spf13/cobra"
 )
 
-func newPromoteCmd(a *app) *cobra.Command {
+func newPromoteCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:     "promote [ID]",
 		GroupID: groupLessons,
@@ -20,7 +20,7 @@ list the lessons that other projects have learned too.`,
 		Example:           "  rlhf promote\n  rlhf promote 3fa9",
 		Args:              wantArgs(0, 1, ""),
 		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			if len(args) == 0 {
 				return a.suggestPromotions(mem)
 			}
@@ -33,8 +33,8 @@ list the lessons that other projects have learned too.`,
 	}
 }
 
-func (a *app) suggestPromotions(mem *memory.Service) error {
-	suggestions, err := mem.Suggestions()
+func (a *runner) suggestPromotions(mem *app.App) error {
+	suggestions, err := mem.Sharer.Suggestions()
 	if err != nil {
 		return err
 	}

@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/memory"
+	"rlhf/internal/app"
 	"rlhf/internal/recall"
 	"rlhf/internal/words"
 )
 
-func newQueryCmd(a *app) *cobra.Command {
-	query := memory.Query{Limit: 5}
+func newQueryCmd(a *runner) *cobra.Command {
+	query := recall.Query{Limit: 5}
 	var threshold float64
 	var feedback, explain bool
 	var lance lanceSearch
@@ -31,7 +31,7 @@ func newQueryCmd(a *app) *cobra.Command {
   rlhf query --feedback "wrong file"`,
 		Args:              wantArgs(1, -1, "the words to search for"),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			query.Text = strings.Join(args, " ")
 			if cmd.Flags().Changed("threshold") {
 				if math.IsNaN(threshold) || threshold < 0 || threshold > 1 {
@@ -71,8 +71,8 @@ func (parts scoreColumns) of(match recall.Match) []any {
 	return all[:len(parts.heading())]
 }
 
-func (a *app) queryLessons(mem *memory.Service, query memory.Query, scores scoreColumns) error {
-	hits, err := mem.Search(query)
+func (a *runner) queryLessons(mem *app.App, query recall.Query, scores scoreColumns) error {
+	hits, err := mem.Recaller.Search(query)
 	if err != nil {
 		return err
 	}
@@ -88,8 +88,8 @@ func (a *app) queryLessons(mem *memory.Service, query memory.Query, scores score
 	})
 }
 
-func (a *app) queryFeedback(ctx context.Context, mem *memory.Service, query memory.Query, scores scoreColumns) error {
-	hits, err := mem.SearchFeedback(ctx, query)
+func (a *runner) queryFeedback(ctx context.Context, mem *app.App, query recall.Query, scores scoreColumns) error {
+	hits, err := mem.Recaller.SearchFeedback(ctx, query)
 	if err != nil {
 		return err
 	}

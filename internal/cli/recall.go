@@ -3,10 +3,11 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/memory"
 )
 
-func newRecallCmd(a *app) *cobra.Command {
+func newRecallCmd(a *runner) *cobra.Command {
 	var scene string
 	limit := 10
 	cmd := &cobra.Command{
@@ -16,8 +17,8 @@ func newRecallCmd(a *app) *cobra.Command {
 		Example: `  rlhf recall --scene testing
   rlhf recall -n 3 --json`,
 		Args: noArgs(),
-		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *memory.Service) error {
-			entries, err := mem.Recall(scene, limit)
+		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *app.App) error {
+			entries, err := mem.Recaller.Salient(scene, limit)
 			// Imported lessons may have a scene that the vocabulary lacks.
 			if err == nil && len(entries) == 0 {
 				err = memory.CheckChoice("scene", ifSet(scene), mem.Scenes())

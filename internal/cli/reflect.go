@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/host/hosts"
 	"rlhf/internal/learn/reflection"
 	"rlhf/internal/words"
@@ -26,7 +27,7 @@ type reflectFlags struct {
 	offered bool
 }
 
-func newReflectCmd(a *app) *cobra.Command {
+func newReflectCmd(a *runner) *cobra.Command {
 	var flags reflectFlags
 	var inBackground bool
 	var typedTo string
@@ -59,7 +60,7 @@ model. --apply - reads the answers as JSON lines {"id","answer":{"lessons":[...]
 			case cmd.Flags().Changed("apply"):
 				return a.runApply(cmd.Context(), flags)
 			case flags.prepare:
-				return a.runPrepare(cmd.Context(), flags)
+				return a.withReflection(cmd.Context(), a.reflectOptions(flags), a.prepare)
 			}
 			return a.runReflect(cmd.Context(), flags)
 		},
@@ -78,8 +79,8 @@ model. --apply - reads the answers as JSON lines {"id","answer":{"lessons":[...]
 }
 
 // reflectOptions keeps a reflection inside a session to that agent's own turns.
-func (a *app) reflectOptions(flags reflectFlags) reflection.Options {
-	options := reflection.Options{Dir: a.dir, Paths: flags.paths, Model: flags.model, MaxTokens: flags.maxTokens, Progress: newProgress(a.Err).report}
+func (a *runner) reflectOptions(flags reflectFlags) reflection.Options {
+	options := reflection.Options{Paths: flags.paths, Model: flags.model, MaxTokens: flags.maxTokens, Progress: newProgress(a.Err).report}
 	if agent := hosts.Calling(); agent != nil {
 		if options.Notify = true; len(flags.paths) == 0 {
 			options.Host = agent.Name()
@@ -88,30 +89,40 @@ func (a *app) reflectOptions(flags reflectFlags) reflection.Options {
 	return options
 }
 
-func (a *app) openReflection(ctx context.Context, options reflection.Options) (*reflection.Reflection, error) {
-	r, err := reflection.Open(ctx, options)
-	if err != nil {
-		return nil, err
-	}
+func (a *runner) withReflection(ctx context.Context, options reflection.Options, work func(*reflection.Reflection) error) error {
+	return a.use(ctx, func(mem *app.App) error {
+		r, err := reflection.New(mem.Memory, mem.Capturer, mem.Config.Reflect, options)
+		if err != nil {
+			return err
+		}
+		return work(r)
+	})
+}
+
+// gather finds the messages that wait, and says which it had to leave out.
+func (a *runner) gather(r *reflection.Reflection) error {
+	err := r.Gather()
 	for _, root := range r.Read.Elsewhere {
 		a.say("left out what was said in %s, another project; run `rlhf reflect` there", words.OneLine(root))
 	}
 	for _, failure := range r.Read.Failures {
 		a.say("could not read %s", words.OneLine(failure))
 	}
-	return r, nil
+	return err
 }
 
-func (a *app) runReflect(ctx context.Context, flags reflectFlags) error {
+func (a *runner) runReflect(ctx context.Context, flags reflectFlags) error {
 	options := a.reflectOptions(flags)
 	options.Asking = func(nth, of, messages int) {
 		a.say("brief %d of %d (%s): waiting for the model", nth, of, counted(messages, "message"))
 	}
-	r, err := a.openReflection(ctx, options)
-	if err != nil {
+	return a.withReflection(ctx, options, func(r *reflection.Reflection) error { return a.send(ctx, r, flags) })
+}
+
+func (a *runner) send(ctx context.Context, r *reflection.Reflection, flags reflectFlags) error {
+	if err := a.gather(r); err != nil {
 		return err
 	}
-	defer r.Close()
 	plan, err := r.Plan()
 	if err != nil {
 		return err
@@ -140,7 +151,7 @@ func (a *app) runReflect(ctx context.Context, flags reflectFlags) error {
 }
 
 // agree says what goes where before the first send, and takes no for the default.
-func (a *app) agree(plan reflection.Plan, flags reflectFlags) (bool, error) {
+func (a *runner) agree(plan reflection.Plan, flags reflectFlags) (bool, error) {
 	printPlan(a.Err, plan)
 	switch {
 	case plan.Agreed() && !flags.offered:
@@ -160,12 +171,10 @@ func (a *app) agree(plan reflection.Plan, flags reflectFlags) (bool, error) {
 	return true, plan.Agree()
 }
 
-func (a *app) runPrepare(ctx context.Context, flags reflectFlags) error {
-	r, err := a.openReflection(ctx, a.reflectOptions(flags))
-	if err != nil {
+func (a *runner) prepare(r *reflection.Reflection) error {
+	if err := a.gather(r); err != nil {
 		return err
 	}
-	defer r.Close()
 	briefs, plan, err := r.Prepare()
 	if err != nil {
 		return err
@@ -184,7 +193,7 @@ func (a *app) runPrepare(ctx context.Context, flags reflectFlags) error {
 	return nil
 }
 
-func (a *app) runApply(ctx context.Context, flags reflectFlags) error {
+func (a *runner) runApply(ctx context.Context, flags reflectFlags) error {
 	if len(flags.paths) > 0 {
 		return errors.New("--apply takes no PATH; give the transcripts to --prepare")
 	}
@@ -206,11 +215,13 @@ func (a *app) runApply(ctx context.Context, flags reflectFlags) error {
 	if err != nil {
 		return fmt.Errorf("%w\nnothing was applied; each line must be like {\"id\":\"BRIEF\",\"answer\":{\"lessons\":[]}}", err)
 	}
-	report, err := reflection.Apply(ctx, a.reflectOptions(flags), answers)
-	if err == nil || report.Briefs > 0 {
-		err = errors.Join(err, a.printReflection(report))
-	}
-	return err
+	return a.withReflection(ctx, a.reflectOptions(flags), func(r *reflection.Reflection) error {
+		report, err := r.Apply(ctx, answers)
+		if err == nil || report.Briefs > 0 {
+			err = errors.Join(err, a.printReflection(report))
+		}
+		return err
+	})
 }
 
 // readAnswers also takes objects that run over several lines, as models write them.

@@ -12,7 +12,7 @@ import (
 
 // runBackground is the worker that a turn's end starts. Nobody reads its
 // streams: it speaks through the ledger, and the next hook.
-func (a *app) runBackground(ctx context.Context, host string) error {
+func (a *runner) runBackground(ctx context.Context, host string) error {
 	p, err := project.Find(cmp.Or(a.dir, "."))
 	if err != nil {
 		return err
@@ -22,24 +22,26 @@ func (a *app) runBackground(ctx context.Context, host string) error {
 		return err
 	}
 	job := background.Job{Root: p.Root, Host: host}
-	return background.Work(ctx, job, settings.Reflect, func(ctx context.Context, maxTokens int, book func(background.Run) error) (background.Run, error) {
-		r, err := reflection.Open(ctx, reflection.Options{Dir: p.Root, Host: host, MaxTokens: maxTokens, Notify: true})
-		if err != nil {
-			return background.Run{}, err
-		}
-		defer r.Close()
-		plan, err := r.Plan()
-		if dayIsSpent := maxTokens < settings.Reflect.MaxTokens; dayIsSpent && errors.Is(err, reflection.ErrNoRoom) {
-			return background.Run{}, nil
-		}
-		if err != nil || plan.Briefs == 0 {
-			return background.Run{}, err
-		}
-		if err := book(background.Run{Messages: plan.Messages, Tokens: plan.Tokens}); err != nil {
-			return background.Run{}, err
-		}
-		report, err := r.Send(ctx)
-		return runOf(report), err
+	return background.Work(ctx, job, settings.Reflect, func(ctx context.Context, maxTokens int, book func(background.Run) error) (run background.Run, err error) {
+		err = a.withReflection(ctx, reflection.Options{Host: host, MaxTokens: maxTokens, Notify: true}, func(r *reflection.Reflection) error {
+			if err := r.Gather(); err != nil {
+				return err
+			}
+			plan, err := r.Plan()
+			if dayIsSpent := maxTokens < settings.Reflect.MaxTokens; dayIsSpent && errors.Is(err, reflection.ErrNoRoom) {
+				return nil
+			}
+			if err != nil || plan.Briefs == 0 {
+				return err
+			}
+			if err := book(background.Run{Messages: plan.Messages, Tokens: plan.Tokens}); err != nil {
+				return err
+			}
+			report, err := r.Send(ctx)
+			run = runOf(report)
+			return err
+		})
+		return run, err
 	})
 }
 
@@ -49,7 +51,7 @@ func runOf(report reflection.Report) background.Run {
 
 // recordRun notes for doctor a run that the user started. Its lessons are saved
 // by now, so a failure here is only told.
-func (a *app) recordRun(report reflection.Report, failure error) {
+func (a *runner) recordRun(report reflection.Report, failure error) {
 	run := runOf(report).Failed(failure)
 	p, err := project.Find(cmp.Or(a.dir, "."))
 	if run.Project = p.Root; err == nil {

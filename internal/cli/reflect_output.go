@@ -38,7 +38,7 @@ func sayLeft(w io.Writer, plan reflection.Plan) {
 	}
 }
 
-func (a *app) printReflection(report reflection.Report) error {
+func (a *runner) printReflection(report reflection.Report) error {
 	changes := []learned{}
 	for _, result := range report.Results {
 		changes = append(changes, newLearned(result))

@@ -6,15 +6,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
+	"rlhf/internal/report"
 	"rlhf/internal/words"
 )
 
 // reportedLessons is how many lessons a list shows; JSON has them all.
 const reportedLessons = 15
 
-func newReportCmd(a *app) *cobra.Command {
+func newReportCmd(a *runner) *cobra.Command {
 	days := 90
 	cmd := &cobra.Command{
 		Use:     "report",
@@ -23,8 +24,8 @@ func newReportCmd(a *app) *cobra.Command {
 		Example: `  rlhf report
   rlhf report --days 14 --json`,
 		Args: noArgs(),
-		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *memory.Service) error {
-			r, err := mem.Report(days)
+		RunE: a.withMemory(func(cmd *cobra.Command, _ []string, mem *app.App) error {
+			r, err := mem.Report(cmd.Context(), days)
 			if err != nil {
 				return err
 			}
@@ -39,7 +40,7 @@ func newReportCmd(a *app) *cobra.Command {
 	return cmd
 }
 
-func printRates(w io.Writer, r memory.Report) {
+func printRates(w io.Writer, r report.Report) {
 	fmt.Fprintf(w, "Corrections in the last %s\n", counted(r.Days, "day"))
 	if len(r.Series) == 0 {
 		fmt.Fprintln(w, "  No prompts were counted in that time.")
@@ -47,13 +48,13 @@ func printRates(w io.Writer, r memory.Report) {
 		row(w, "", "rlhf backfill", "counts those of your past sessions")
 		return
 	}
-	figures := func(name string, f memory.Figures) {
+	figures := func(name string, f report.Figures) {
 		row(w, "", name, f.Prompts, f.Corrections, rate(f), f.Blocks)
 	}
 	row(w, "", map[string]string{"day": "DAY", "week": "WEEK FROM"}[r.Unit], "PROMPTS", "CORRECTIONS", "PER 100 PROMPTS", "CALLS BLOCKED")
 	tooFew := false
 	for _, period := range r.Series {
-		if period.Figures != (memory.Figures{}) {
+		if period.Figures != (report.Figures{}) {
 			figures(period.Start, period.Figures)
 			tooFew = tooFew || period.Rate == nil
 		}
@@ -61,7 +62,7 @@ func printRates(w io.Writer, r memory.Report) {
 	figures("total", r.Totals)
 	fmt.Fprintf(w, "\n  %s\n", describeTrend(r.Trend))
 	if tooFew {
-		fmt.Fprintf(w, "  A rate needs %d prompts; \"-\" marks fewer.\n", memory.MinRatePrompts)
+		fmt.Fprintf(w, "  A rate needs %d prompts; \"-\" marks fewer.\n", report.MinRatePrompts)
 	}
 	if n := r.Totals.Unmatched; n > 0 {
 		fmt.Fprintf(w, "  Left out: %s from sessions whose prompts were not counted; `rlhf backfill` counts them.\n", counted(n, "correction"))
@@ -71,27 +72,27 @@ func printRates(w io.Writer, r memory.Report) {
 	}
 }
 
-func rate(f memory.Figures) string {
+func rate(f report.Figures) string {
 	if f.Rate == nil {
 		return "-"
 	}
 	return fmt.Sprintf("%.0f", *f.Rate)
 }
 
-func describeTrend(t memory.Trend) string {
-	if t.Direction == memory.TooLittleData {
-		return fmt.Sprintf("Too early for a trend: that takes %d prompts in %d sessions, and as many again on later days.", memory.MinTrendPrompts, memory.MinTrendSessions)
+func describeTrend(t report.Trend) string {
+	if t.Direction == report.TooLittleData {
+		return fmt.Sprintf("Too early for a trend: that takes %d prompts in %d sessions, and as many again on later days.", report.MinTrendPrompts, report.MinTrendSessions)
 	}
 	verdict, gap := "Corrections are "+string(t.Direction), "more than"
-	if t.Direction == memory.NoClearChange {
+	if t.Direction == report.NoClearChange {
 		verdict, gap = "No clear change", "within"
 	}
 	return fmt.Sprintf("%s: %s per 100 prompts before %s (%d in %d), and %s since (%d in %d).\n  The gap is %s what chance explains (%d standard errors, measured between sessions).",
 		verdict, rate(t.Earlier.Figures), t.Later.Start, t.Earlier.Corrections, t.Earlier.Prompts,
-		rate(t.Later.Figures), t.Later.Corrections, t.Later.Prompts, gap, memory.TrendErrors)
+		rate(t.Later.Figures), t.Later.Corrections, t.Later.Prompts, gap, report.TrendErrors)
 }
 
-func printEffects(w io.Writer, r memory.Report) {
+func printEffects(w io.Writer, r report.Report) {
 	fmt.Fprintln(w, "\nLessons over all time, before and since they were first recalled or enforced")
 	if len(r.Lessons) > 0 {
 		row(w, "", "ID", "SAID BEFORE", "SESSIONS RECALLED", "CALLS BLOCKED", "SAID SINCE", "LESSON")
@@ -111,7 +112,7 @@ func printEffects(w io.Writer, r memory.Report) {
 	}
 }
 
-func printNotWorking(w io.Writer, r memory.Report) {
+func printNotWorking(w io.Writer, r report.Report) {
 	if len(r.Lessons) == 0 {
 		return
 	}
@@ -127,7 +128,7 @@ func printNotWorking(w io.Writer, r memory.Report) {
 	printRest(w, r.NotWorking)
 }
 
-func printRest(w io.Writer, lessons []memory.LessonReport) {
+func printRest(w io.Writer, lessons []report.LessonReport) {
 	if rest := len(lessons) - reportedLessons; rest > 0 {
 		fmt.Fprintf(w, "  And %d more, which --json lists.\n", rest)
 	}

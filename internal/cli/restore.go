@@ -3,10 +3,10 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/memory"
+	"rlhf/internal/app"
 )
 
-func newRestoreCmd(a *app) *cobra.Command {
+func newRestoreCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:               "restore ID",
 		GroupID:           groupLessons,
@@ -14,7 +14,7 @@ func newRestoreCmd(a *app) *cobra.Command {
 		Example:           "  rlhf restore 3fa9",
 		Args:              wantArgs(1, 1, "a lesson's id, as `rlhf list --all` shows it"),
 		ValidArgsFunction: a.completeID(false),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			entry, err := mem.Restore(cmd.Context(), args[0])
 			if err != nil {
 				return err

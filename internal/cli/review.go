@@ -9,13 +9,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/report"
 	"rlhf/internal/words"
 )
 
-func newReviewCmd(a *app) *cobra.Command {
+func newReviewCmd(a *runner) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "review",
 		GroupID: groupLessons,
@@ -26,12 +28,12 @@ and keep, edit or drop each. With --json, or with no answers on stdin, list them
   rlhf review keep 3fa9 c07d
   rlhf review not-feedback 3fa9`,
 		Args: noArgs(),
-		RunE: a.withMemory(func(cmd *cobra.Command, _ []string, mem *memory.Service) error {
-			queue, err := mem.ReviewQueue()
+		RunE: a.withMemory(func(cmd *cobra.Command, _ []string, mem *app.App) error {
+			queue, err := mem.Reporter.ReviewQueue()
 			if err != nil {
 				return err
 			}
-			r := &reviewer{app: a, mem: mem, answers: bufio.NewReader(words.Decode(a.In))}
+			r := &reviewer{runner: a, mem: mem, answers: bufio.NewReader(words.Decode(a.In))}
 			// An agent could pipe in the answers that enable its own guards.
 			if a.json || len(queue) == 0 || source() == lesson.FromAgent || !r.canAnswer() {
 				return a.printQueue(queue)
@@ -46,7 +48,7 @@ and keep, edit or drop each. With --json, or with no answers on stdin, list them
 			Example:           "  rlhf review " + v.name + " 3fa9",
 			Args:              wantArgs(1, -1, "an id, as `rlhf review` shows it"),
 			ValidArgsFunction: a.completeID(true),
-			RunE: a.withMemory(func(cmd *cobra.Command, ids []string, mem *memory.Service) error {
+			RunE: a.withMemory(func(cmd *cobra.Command, ids []string, mem *app.App) error {
 				for _, id := range ids {
 					if err := v.apply(cmd.Context(), mem, id); err != nil {
 						return err
@@ -63,30 +65,30 @@ and keep, edit or drop each. With --json, or with no answers on stdin, list them
 // verdict is something that the user can decide of a lesson.
 type verdict struct {
 	name, help, done string
-	apply            func(ctx context.Context, mem *memory.Service, id string) error
+	apply            func(ctx context.Context, mem *app.App, id string) error
 }
 
 func verdicts() []verdict {
 	return []verdict{
-		{"keep", "Keep a lesson as it is, or approve one that is pending", "kept", func(ctx context.Context, mem *memory.Service, id string) error {
+		{"keep", "Keep a lesson as it is, or approve one that is pending", "kept", func(ctx context.Context, mem *app.App, id string) error {
 			_, err := mem.Keep(ctx, id)
 			return err
 		}},
-		{"drop", "Forget a lesson", "dropped; `rlhf restore` brings it back", func(ctx context.Context, mem *memory.Service, id string) error {
+		{"drop", "Forget a lesson", "dropped; `rlhf restore` brings it back", func(ctx context.Context, mem *app.App, id string) error {
 			_, err := mem.Forget(ctx, id)
 			return err
 		}},
 		{
 			"not-feedback", "Say that the words behind a lesson, or a feedback id, were not feedback", "those words will not be taken as feedback again",
-			func(ctx context.Context, mem *memory.Service, id string) error {
-				_, err := mem.Dismiss(ctx, id)
+			func(ctx context.Context, mem *app.App, id string) error {
+				_, err := mem.Capturer.Dismiss(ctx, id)
 				return err
 			},
 		},
 	}
 }
 
-func (a *app) printQueue(queue []memory.Pending) error {
+func (a *runner) printQueue(queue []report.Pending) error {
 	return a.print(queue, func(w io.Writer) {
 		if len(queue) == 0 {
 			a.say("nothing to review")
@@ -107,7 +109,7 @@ func (a *app) printQueue(queue []memory.Pending) error {
 }
 
 // doubtOf a pending proposal is why it waits, what it would do, and on what words.
-func doubtOf(each memory.Pending) string {
+func doubtOf(each report.Pending) string {
 	if each.Status != lesson.Pending {
 		return each.Doubt
 	}
@@ -124,8 +126,8 @@ func doubtOf(each memory.Pending) string {
 // reviewer asks about each lesson in turn. Every answer is stored at once, so
 // the user can leave at any point.
 type reviewer struct {
-	*app
-	mem     *memory.Service
+	*runner
+	mem     *app.App
 	answers *bufio.Reader
 }
 
@@ -143,7 +145,7 @@ func (r *reviewer) ask(question string) (answer string, more bool) {
 	return strings.TrimSpace(line), err == nil || line != ""
 }
 
-func (r *reviewer) walk(ctx context.Context, queue []memory.Pending) error {
+func (r *reviewer) walk(ctx context.Context, queue []report.Pending) error {
 	for i, each := range queue {
 		r.say("\n%d of %d  %s\n  %s", i+1, len(queue), each.ID, words.OneLine(each.Wording()))
 		if err := r.describe(each); err != nil {
@@ -156,8 +158,8 @@ func (r *reviewer) walk(ctx context.Context, queue []memory.Pending) error {
 	return nil
 }
 
-func (r *reviewer) describe(each memory.Pending) error {
-	detail, err := r.mem.Show(each.ID)
+func (r *reviewer) describe(each report.Pending) error {
+	detail, err := r.mem.Reporter.Show(each.ID)
 	if n := len(detail.Evidences); n > 0 && len(each.Quotes) == 0 {
 		last := detail.Evidences[n-1]
 		r.say("  from: “%s” (%s)", words.Clip(words.OneLine(last.Text), 200), localTime(last.At))
@@ -165,13 +167,13 @@ func (r *reviewer) describe(each memory.Pending) error {
 	listParticulars(r.Err, each.Provenance(), each.Reach())
 	r.sayGuard(each.Lesson)
 	listParticulars(r.Err, each.Guard.Particulars(), each.Awaited())
-	for _, other := range r.mem.Affected(each.Lesson) {
+	for _, other := range r.mem.Reporter.Affected(each.Lesson) {
 		r.say("    %s: %s", other.ID, brief(other))
 	}
 	if each.Doubt != "" && each.Status != lesson.Pending {
 		r.say("  note: %s", each.Doubt)
 	}
-	for _, also := range r.mem.AlsoLearned(each.Lesson) {
+	for _, also := range r.mem.Sharer.AlsoLearned(each.Lesson) {
 		r.say("  also learned in %s: promote it to hold everywhere", words.OneLine(projectNames(also.Projects)))
 	}
 	return err
@@ -218,10 +220,10 @@ func (r *reviewer) decide(ctx context.Context, id string, pending bool) (more bo
 
 // offerGuard asks about the proposed guard of a lesson that stays in use.
 func (r *reviewer) offerGuard(ctx context.Context, id string) error {
-	detail, err := r.mem.Show(id)
+	detail, err := r.mem.Reporter.Show(id)
 	if err == nil && detail.Status == lesson.Approved && detail.Successor != "" && detail.Request != nil && !detail.Request.Retracts {
 		id = detail.Successor
-		detail, err = r.mem.Show(id)
+		detail, err = r.mem.Reporter.Show(id)
 	}
 	if err != nil || detail.Status != lesson.Active || detail.Guard == nil || detail.Guard.State != lesson.GuardProposed {
 		return err

@@ -31,7 +31,7 @@ func Main(args []string, streams Streams) int {
 		hook.Run(args[1], streams.In, streams.Out)
 		return 0
 	}
-	root := rootFor(&app{Streams: streams}, args)
+	root := rootFor(&runner{Streams: streams}, args)
 	root.SetArgs(args)
 	err := root.ExecuteContext(context.Background())
 	if err == nil {
@@ -51,7 +51,7 @@ const (
 	groupUpkeep  = "upkeep"
 )
 
-func newRoot(a *app) *cobra.Command {
+func newRoot(a *runner) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "rlhf",
 		Short: "Correct your coding agent once",

@@ -10,12 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/report"
 	"rlhf/internal/words"
 )
 
-func newShowCmd(a *app) *cobra.Command {
+func newShowCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:               "show ID",
 		GroupID:           groupLessons,
@@ -23,8 +25,8 @@ func newShowCmd(a *app) *cobra.Command {
 		Example:           "  rlhf show 3fa9",
 		Args:              oneID(),
 		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(_ *cobra.Command, args []string, mem *memory.Service) error {
-			detail, err := mem.Show(args[0])
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
+			detail, err := mem.Show(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
@@ -48,8 +50,8 @@ func printLesson(w io.Writer, e memory.Entry) {
 	switch {
 	case e.Pinned:
 		salience += " (pinned)"
-	case e.Chances > 0:
-		salience += fmt.Sprintf(" (lowered after %s with no repeat)", counted(e.Chances, "session"))
+	case e.QuietSessions > 0:
+		salience += fmt.Sprintf(" (lowered after %s with no repeat)", counted(e.QuietSessions, "session"))
 	case !e.Fades():
 		salience += " (a standing rule, which does not fade with time)"
 	}
@@ -91,7 +93,7 @@ func printEffect(w io.Writer, e lesson.Effect) {
 	}
 }
 
-func printEvidence(w io.Writer, detail memory.Detail) {
+func printEvidence(w io.Writer, detail report.Detail) {
 	if len(detail.Evidences) > 0 {
 		fmt.Fprintln(w, "\nFeedback")
 	}

@@ -9,11 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
+	"rlhf/internal/report"
 )
 
-func newStatsCmd(a *app) *cobra.Command {
+func newStatsCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:     "stats",
 		GroupID: groupUpkeep,
@@ -21,8 +22,8 @@ func newStatsCmd(a *app) *cobra.Command {
 		Example: `  rlhf stats
   rlhf stats --json`,
 		Args: noArgs(),
-		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *memory.Service) error {
-			stats, err := mem.Stats()
+		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *app.App) error {
+			stats, err := mem.Reporter.Stats()
 			if err != nil {
 				return err
 			}
@@ -31,7 +32,7 @@ func newStatsCmd(a *app) *cobra.Command {
 	}
 }
 
-func printStats(w io.Writer, stats memory.Stats) {
+func printStats(w io.Writer, stats report.Stats) {
 	feedback, lessons := stats.Feedback, stats.Lessons
 	row(w, "feedback", fmt.Sprintf("%d (%d positive, %d negative)", feedback.Total, feedback.Positive, feedback.Negative))
 	row(w, "lessons", fmt.Sprintf("%d in use (%d pinned, %d of high salience)", lessons.Total, lessons.Pinned, lessons.HighSalience))

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/embed"
-	"rlhf/internal/memory"
 	"rlhf/internal/store"
 )
 
@@ -27,7 +27,7 @@ type statusReport struct {
 	ModelProblem string `json:"model_problem,omitempty"`
 }
 
-func newStatusCmd(a *app) *cobra.Command {
+func newStatusCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:     "status",
 		GroupID: groupUpkeep,
@@ -35,7 +35,7 @@ func newStatusCmd(a *app) *cobra.Command {
 		Example: `  rlhf status
   rlhf -C ../shop status --json`,
 		Args: noArgs(),
-		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *app.App) error {
 			report, err := newStatusReport(mem)
 			if err != nil {
 				return err
@@ -45,21 +45,21 @@ func newStatusCmd(a *app) *cobra.Command {
 	}
 }
 
-func newStatusReport(mem *memory.Service) (statusReport, error) {
-	feedback, err := mem.FeedbackStats()
+func newStatusReport(mem *app.App) (statusReport, error) {
+	feedback, err := mem.Own.FeedbackStats()
 	report := statusReport{
-		Project: mem.Project.Root, Store: mem.StoreDir(), Exists: mem.Exists(),
+		Project: mem.Project.Root, Store: mem.Own.Dir(), Exists: mem.Own.Exists(),
 		Feedback: feedback.Total, Lessons: mem.ActiveLessons(), Search: "keyword",
 	}
-	if problem := mem.VerifyModel(); problem != nil {
+	if problem := mem.Encoder.Verify(); problem != nil {
 		report.ModelProblem = problem.Error()
 	} else {
-		report.Search, report.Model = "hybrid", mem.ModelName()
+		report.Search, report.Model = "hybrid", mem.Encoder.Name()
 	}
-	if user, err := mem.Everywhere(); err == nil && user.Exists() {
-		report.UserStore = user.StoreDir()
+	if user, err := mem.Everywhere(); err == nil && user.Own.Exists() {
+		report.UserStore = user.Own.Dir()
 	}
-	files, _ := os.ReadDir(filepath.Join(mem.StoreDir(), store.IndexDir)) // no index has no size
+	files, _ := os.ReadDir(filepath.Join(mem.Own.Dir(), store.IndexDir)) // no index has no size
 	for _, file := range files {
 		if info, err := file.Info(); err == nil && !file.IsDir() {
 			report.IndexBytes += info.Size()

@@ -9,21 +9,22 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/guard"
-	"rlhf/internal/memory"
 	"rlhf/internal/project"
+	"rlhf/internal/share/database"
 	"rlhf/internal/share/pgsync"
 	"rlhf/internal/words"
 )
 
 // syncer holds the flags that sync and its subcommand share.
 type syncer struct {
-	*app
+	*runner
 	url, repo string
 }
 
-func newSyncCmd(a *app) *cobra.Command {
-	s := &syncer{app: a}
+func newSyncCmd(a *runner) *cobra.Command {
+	s := &syncer{runner: a}
 	cmd := &cobra.Command{
 		Use:     "sync",
 		GroupID: groupLessons,
@@ -49,8 +50,8 @@ any failure. Keep the password in ~/.pgpass or PGPASSWORD.`,
 	return cmd
 }
 
-func (s *syncer) withDatabase(run func(context.Context, []string, *memory.Service, *pgsync.DB) error) func(*cobra.Command, []string) error {
-	return s.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+func (s *syncer) withDatabase(run func(context.Context, []string, *app.App, *pgsync.DB) error) func(*cobra.Command, []string) error {
+	return s.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 		userDir, err := project.UserDir()
 		if err != nil {
 			return err
@@ -68,10 +69,10 @@ func (s *syncer) withDatabase(run func(context.Context, []string, *memory.Servic
 	})
 }
 
-func (s *syncer) sync(ctx context.Context, _ []string, mem *memory.Service, db *pgsync.DB) error {
-	done, err := mem.SyncWith(ctx, db, s.repo)
+func (s *syncer) sync(ctx context.Context, _ []string, mem *app.App, db *pgsync.DB) error {
+	done, err := databaseOf(mem).SyncWith(ctx, db, s.repo)
 	s.sayRemarks(done)
-	waiting, announceErr := mem.Announce(ctx)
+	waiting, announceErr := mem.Sharer.Announce(ctx)
 	printErr := s.print(done, func(io.Writer) { s.say("pushed %d, pulled %d", done.Pushed, done.Pulled) })
 	if waiting > 0 {
 		s.say("%s waiting; read and accept with `rlhf team accept`", counted(waiting, "offer"))
@@ -84,7 +85,7 @@ func (s *syncer) sync(ctx context.Context, _ []string, mem *memory.Service, db *
 	return errors.Join(err, announceErr, printErr)
 }
 
-func (s *syncer) sayRemarks(done memory.Synced) {
+func (s *syncer) sayRemarks(done database.Synced) {
 	if done.StartedOver {
 		s.say("the database was restored or replaced, or the repository renamed; sending and fetching everything again")
 	}
@@ -99,8 +100,8 @@ func (s *syncer) sayRemarks(done memory.Synced) {
 	}
 }
 
-func (s *syncer) history(ctx context.Context, args []string, mem *memory.Service, db *pgsync.DB) error {
-	versions, err := mem.SyncHistory(ctx, db, s.repo, args[0])
+func (s *syncer) history(ctx context.Context, args []string, mem *app.App, db *pgsync.DB) error {
+	versions, err := databaseOf(mem).SyncHistory(ctx, db, s.repo, args[0])
 	if err != nil {
 		return err
 	}
@@ -127,3 +128,5 @@ func describeVersion(v pgsync.Version) string {
 	}
 	return text
 }
+
+func databaseOf(mem *app.App) database.Syncer { return database.New(mem.Memory, mem.Sharer) }

@@ -12,13 +12,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/words"
 )
 
-func newTeamCmd(a *app) *cobra.Command {
+func newTeamCmd(a *runner) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "team",
 		GroupID: groupLessons,
@@ -37,12 +38,12 @@ when it changes.`,
 	return cmd
 }
 
-func (a *app) listOffers(_ *cobra.Command, _ []string, mem *memory.Service) error {
-	offers, err := mem.Offers()
+func (a *runner) listOffers(_ *cobra.Command, _ []string, mem *app.App) error {
+	offers, err := mem.Sharer.Offers()
 	if err != nil {
 		return err
 	}
-	for _, fault := range mem.TeamFaults() {
+	for _, fault := range mem.Sharer.TeamFaults() {
 		a.say("skipped %v", fault)
 	}
 	return a.print(offers, func(w io.Writer) {
@@ -73,7 +74,7 @@ func offerState(e memory.Entry) string {
 	return string(e.Status)
 }
 
-func newDecideCmd(a *app, accept bool) *cobra.Command {
+func newDecideCmd(a *runner, accept bool) *cobra.Command {
 	name, short := "reject", "Keep shared lessons out of use, until they change"
 	if accept {
 		name, short = "accept", "Put shared lessons to use, as they are now"
@@ -85,7 +86,7 @@ func newDecideCmd(a *app, accept bool) *cobra.Command {
 		Long:              short + ". With no id on a terminal, ask about each that waits.",
 		Example:           fmt.Sprintf("  rlhf team %s 3fa9\n  rlhf team %[1]s --all", name),
 		ValidArgsFunction: a.completeID(false),
-		RunE: a.withMemory(func(cmd *cobra.Command, ids []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, ids []string, mem *app.App) error {
 			chosen, err := chooseOffers(mem, ids)
 			switch {
 			case err != nil:
@@ -97,7 +98,7 @@ func newDecideCmd(a *app, accept bool) *cobra.Command {
 			case len(ids) == 0 && !all:
 				return fmt.Errorf("%s waiting; read them with `rlhf team list`, then give their ids, or --all", counted(len(chosen), "offer"))
 			}
-			if err := mem.Decide(cmd.Context(), accept, chosen...); err != nil {
+			if err := mem.Sharer.Decide(cmd.Context(), accept, chosen...); err != nil {
 				return err
 			}
 			return a.print(chosen, func(w io.Writer) {
@@ -112,14 +113,14 @@ func newDecideCmd(a *app, accept bool) *cobra.Command {
 	return cmd
 }
 
-func chooseOffers(mem *memory.Service, ids []string) ([]memory.Entry, error) {
+func chooseOffers(mem *app.App, ids []string) ([]memory.Entry, error) {
 	if len(ids) == 0 {
-		return mem.Waiting()
+		return mem.Sharer.Waiting()
 	}
 	chosen := make([]memory.Entry, len(ids))
 	for i, id := range ids {
 		var err error
-		if chosen[i], err = mem.Offered(id); err != nil {
+		if chosen[i], err = mem.Sharer.Offered(id); err != nil {
 			return nil, err
 		}
 	}
@@ -127,7 +128,7 @@ func chooseOffers(mem *memory.Service, ids []string) ([]memory.Entry, error) {
 }
 
 // printOffer shows all that the user would be accepting.
-func printOffer(w io.Writer, mem *memory.Service, e memory.Entry) {
+func printOffer(w io.Writer, mem *app.App, e memory.Entry) {
 	fmt.Fprintf(w, "%s, from %s\n  %s\n", e.ID, words.OneLine(e.Offer.Channel), words.OneLine(e.Text))
 	listParticulars(w, e.Reach())
 	if e.Guard != nil {
@@ -146,8 +147,8 @@ func printOffer(w io.Writer, mem *memory.Service, e memory.Entry) {
 	}
 }
 
-func (a *app) askAboutOffers(ctx context.Context, mem *memory.Service, waiting []memory.Entry) error {
-	r := &reviewer{app: a, mem: mem, answers: bufio.NewReader(a.In)}
+func (a *runner) askAboutOffers(ctx context.Context, mem *app.App, waiting []memory.Entry) error {
+	r := &reviewer{runner: a, mem: mem, answers: bufio.NewReader(a.In)}
 	for _, e := range waiting {
 		printOffer(a.Err, mem, e)
 		answer, more := r.ask("[a]ccept, [r]eject, [s]kip, [q]uit? ")
@@ -155,7 +156,7 @@ func (a *app) askAboutOffers(ctx context.Context, mem *memory.Service, waiting [
 		case !more || strings.HasPrefix(answer, "q"):
 			return nil
 		case strings.HasPrefix(answer, "a"), strings.HasPrefix(answer, "r"):
-			if err := mem.Decide(ctx, answer[0] == 'a', e); err != nil {
+			if err := mem.Sharer.Decide(ctx, answer[0] == 'a', e); err != nil {
 				return err
 			}
 		}

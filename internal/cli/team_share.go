@@ -5,7 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/memory"
+	"rlhf/internal/share/database"
 	"rlhf/internal/share/team"
 )
 
@@ -27,7 +29,7 @@ type audience string
 
 const throughGit = "git"
 
-var audiences = []string{throughGit, string(memory.ToRepo), string(memory.ToOrg)}
+var audiences = []string{throughGit, string(database.ToRepo), string(database.ToOrg)}
 
 func (to *audience) String() string { return string(*to) }
 
@@ -44,7 +46,7 @@ func (to *audience) addFlag(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-func newShareCmd(a *app) *cobra.Command {
+func newShareCmd(a *runner) *cobra.Command {
 	to := audience(throughGit)
 	return to.addFlag(&cobra.Command{
 		Use:   "share ID",
@@ -58,9 +60,9 @@ your database instead.`,
 		Example:           "  rlhf team share 3fa9\n  rlhf team share 3fa9 --to org",
 		Args:              oneID(),
 		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			if to != throughGit {
-				shared, err := mem.ShareTo(cmd.Context(), args[0], memory.Audience(to))
+				shared, err := databaseOf(mem).ShareTo(cmd.Context(), args[0], database.Audience(to))
 				if err != nil {
 					return err
 				}
@@ -70,7 +72,7 @@ your database instead.`,
 					listParticulars(a.Err, failedExamples(mem, shared.Guard))
 				})
 			}
-			shared, path, err := mem.Share(cmd.Context(), args[0])
+			shared, path, err := mem.Sharer.Share(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
@@ -84,7 +86,7 @@ your database instead.`,
 }
 
 // sayShared lists what leaves the machine besides a lesson's wording and checks.
-func (a *app) sayShared(shared team.Shared) {
+func (a *runner) sayShared(shared team.Shared) {
 	l := shared.Lesson()
 	if all := append(l.Reach(), l.Guard.Particulars()...); len(all) > 0 {
 		a.say("shared along with %s:", shared.ID)
@@ -92,7 +94,7 @@ func (a *app) sayShared(shared team.Shared) {
 	}
 }
 
-func newUnshareCmd(a *app) *cobra.Command {
+func newUnshareCmd(a *runner) *cobra.Command {
 	to := audience(throughGit)
 	return to.addFlag(&cobra.Command{
 		Use:               "unshare ID",
@@ -100,14 +102,14 @@ func newUnshareCmd(a *app) *cobra.Command {
 		Example:           "  rlhf team unshare 3fa9",
 		Args:              oneID(),
 		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			if to != throughGit {
-				if err := mem.UnshareFrom(cmd.Context(), args[0], memory.Audience(to)); err != nil {
+				if err := databaseOf(mem).UnshareFrom(cmd.Context(), args[0], database.Audience(to)); err != nil {
 					return err
 				}
 				return a.print(optedLesson{ID: args[0], To: to}, func(io.Writer) { a.say("`rlhf sync` will retract %s from the %s", args[0], to) })
 			}
-			path, err := mem.Unshare(cmd.Context(), args[0])
+			path, err := mem.Sharer.Unshare(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}

@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
 )
 
-func newUndoCmd(a *app) *cobra.Command {
+func newUndoCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:     "undo ID",
 		GroupID: groupLessons,
@@ -19,7 +19,7 @@ are then in use, and are kept apart from now on.`,
 		Example:           "  rlhf undo 3fa9",
 		Args:              oneID(),
 		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			undone, err := mem.Undo(cmd.Context(), args[0])
 			if err != nil {
 				return err
@@ -39,7 +39,7 @@ are then in use, and are kept apart from now on.`,
 	}
 }
 
-func newMergeCmd(a *app) *cobra.Command {
+func newMergeCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:               "merge ID INTO",
 		GroupID:           groupLessons,
@@ -47,7 +47,7 @@ func newMergeCmd(a *app) *cobra.Command {
 		Example:           "  rlhf merge 3fa9 c07d",
 		Args:              wantArgs(2, 2, "two ids: the lesson to give up, and the one to keep"),
 		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			entry, err := mem.Merge(cmd.Context(), args[0], args[1])
 			if err != nil {
 				return err

@@ -6,7 +6,7 @@ import (
 	"rlhf/internal/install"
 )
 
-func newUninstallCmd(a *app) *cobra.Command {
+func newUninstallCmd(a *runner) *cobra.Command {
 	var flags setupFlags
 	cmd := &cobra.Command{
 		Use:     "uninstall [DIR]",
@@ -24,7 +24,7 @@ func newUninstallCmd(a *app) *cobra.Command {
 	return cmd
 }
 
-func (a *app) runUninstall(flags setupFlags) error {
+func (a *runner) runUninstall(flags setupFlags) error {
 	installers, err := a.installers(flags.hosts...)
 	if err != nil {
 		return err

@@ -34,7 +34,7 @@ func thisBuild() buildReport {
 	return build
 }
 
-func newVersionCmd(a *app) *cobra.Command {
+func newVersionCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:     "version",
 		Short:   "Print the version",

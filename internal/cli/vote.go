@@ -6,12 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/app"
 	"rlhf/internal/learn/proposal"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 )
 
-func newUpCmd(a *app) *cobra.Command {
+func newUpCmd(a *runner) *cobra.Command {
 	return newVoteCmd(a, lesson.Positive, &cobra.Command{
 		Use:   "up [TEXT]",
 		Short: "Record that something went well",
@@ -20,7 +21,7 @@ func newUpCmd(a *app) *cobra.Command {
 	})
 }
 
-func newDownCmd(a *app) *cobra.Command {
+func newDownCmd(a *runner) *cobra.Command {
 	return newVoteCmd(a, lesson.Negative, &cobra.Command{
 		Use:   "down [TEXT]",
 		Short: "Record that something went wrong",
@@ -29,16 +30,16 @@ func newDownCmd(a *app) *cobra.Command {
 	})
 }
 
-func newVoteCmd(a *app, signal lesson.Signal, cmd *cobra.Command) *cobra.Command {
+func newVoteCmd(a *runner, signal lesson.Signal, cmd *cobra.Command) *cobra.Command {
 	var tags []string
 	cmd.GroupID, cmd.ValidArgsFunction = groupTeach, cobra.NoFileCompletions
 	cmd.Long = cmd.Short + `. All feedback is counted; it also becomes a
 lesson if it makes sense without the conversation.`
 	cmd.Flags().StringSliceVar(&tags, "tag", nil, "label it with `TAG` (repeatable)")
-	cmd.RunE = a.withMemory(func(cmd *cobra.Command, args []string, mem *memory.Service) error {
+	cmd.RunE = a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 		given := lesson.Feedback{Signal: signal, Text: strings.TrimSpace(strings.Join(args, " ")), Source: source()}
 		given.Tags = tags
-		all, err := mem.Record(cmd.Context(), given)
+		all, err := mem.Capturer.Record(cmd.Context(), given)
 		if err != nil {
 			return err
 		}
@@ -63,7 +64,7 @@ func newRecorded(captured memory.Captured) recorded {
 	return r
 }
 
-func (a *app) sayRecorded(captured memory.Captured) {
+func (a *runner) sayRecorded(captured memory.Captured) {
 	a.say("recorded %s feedback %s", captured.Feedback.Signal, captured.Feedback.ID)
 	if captured.Feedback.Cut {
 		a.say("the text was cut at the limit of %d characters", lesson.MaxFeedbackChars)

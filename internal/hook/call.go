@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/app"
 	"rlhf/internal/hook/session"
 	"rlhf/internal/host"
 	"rlhf/internal/learn/rulesfile"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
 	"rlhf/internal/recall"
 	"rlhf/internal/store"
 )
@@ -20,7 +20,7 @@ import (
 type call struct {
 	agent    host.Host
 	event    host.Event
-	memory   *memory.Service
+	memory   *app.App
 	session  *session.Session
 	reply    host.Reply
 	failures error
@@ -34,20 +34,20 @@ func (c *call) handle(ctx context.Context) {
 		return
 	}
 	var err error
-	if c.memory, err = memory.Open(memory.Options{Dir: c.event.Dir, Session: c.event.Session, Hook: true}); c.failed(err) {
+	if c.memory, err = app.Open(app.Options{Dir: c.event.Dir, Session: c.event.Session}); c.failed(err) {
 		c.memory = nil
 		return
 	}
 	c.failed(c.memory.ConfigErr)
-	if c.event.Kind == host.SessionStart && c.memory.Exists() {
-		c.memory.AskGit(ctx)
+	if c.event.Kind == host.SessionStart && c.memory.Own.Exists() {
+		c.memory.Recaller.AskGit(ctx)
 	}
 	c.session, err = session.Open(c.memory.Project.Root, c.event.Session)
 	c.failed(err)
 	if onEveryCall := c.event.Kind == host.PreTool || c.event.Kind == host.PostTool; onEveryCall && c.event.Delegation == nil {
-		c.failed(c.memory.Sync(ctx))
+		c.failed(c.memory.CatchUp(ctx, app.Minimal))
 	} else {
-		c.failed(c.memory.Refresh(ctx))
+		c.failed(c.memory.CatchUp(ctx, app.Quick))
 	}
 	// Whatever else is wrong, a newer release's store must get no line of ours.
 	if !errors.Is(c.failures, store.ErrNewer) {
@@ -95,7 +95,7 @@ func (c *call) close() error {
 	if c.memory == nil {
 		return nil
 	}
-	return errors.Join(c.memory.ModelFault(), c.session.Save(), c.memory.Close())
+	return errors.Join(c.memory.Encoder.Fault(), c.session.Save(), c.memory.Close())
 }
 
 // inject gives the agent as many of the lessons as fit, and returns their ids.
@@ -106,7 +106,7 @@ func (c *call) inject(lessons []lesson.Lesson, chars int) []string {
 	text, included := recall.Notes(lessons, budget)
 	c.reply.Context = strings.TrimSpace(request + text)
 	if len(included) > 0 {
-		c.memory.Note(lesson.Recalled, c.event.Session, ids(included)...)
+		c.memory.Activity.Note(lesson.Recalled, c.event.Session, ids(included)...)
 	}
 	return ids(included)
 }

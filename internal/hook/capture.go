@@ -4,12 +4,14 @@ import (
 	"context"
 	"strings"
 
+	"rlhf/internal/app"
 	"rlhf/internal/hook/session"
 	"rlhf/internal/host"
 	"rlhf/internal/learn/notice"
 	"rlhf/internal/learn/typed"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/recall/meaning"
 )
 
 func (c *call) capturePrompt(ctx context.Context, text string) {
@@ -45,12 +47,16 @@ func (c *call) capture(ctx context.Context, heard lesson.Feedback) bool {
 		heard.ID = memory.NewFeedbackID()
 	}
 	if c.memory.Config.Live {
-		c.failed(typed.Note(c.memory.Project, c.memory.Quotable(heard)))
+		c.failed(typed.Note(c.memory.Project, c.memory.Capturer.Quotable(heard)))
 	}
-	captured, err := c.memory.Capture(ctx, heard)
+	captured, err := c.memory.Capturer.Capture(ctx, heard)
 	c.failed(err)
 	if captured == nil {
 		return err == nil
+	}
+	if len(captured.Outcomes) > 0 && c.event.Kind == host.Prompt {
+		// The model is warm now, and would have to be loaded again at the turn's end.
+		_ = c.memory.Encoder.FillFew(ctx, c.memory.Own, meaning.Few) // Tidy tries again, and reports
 	}
 	for _, outcome := range captured.Outcomes {
 		// The agent has just read it in the user's own words.
@@ -72,7 +78,7 @@ func (c *call) showQueued() {
 }
 
 func (c *call) promotionHint(outcome memory.Outcome) string {
-	if outcome.Action != memory.Created || !outcome.Lesson.Standing || outcome.Everywhere || outcome.Lesson.Status != lesson.Active || len(c.memory.AlsoLearned(outcome.Lesson)) == 0 {
+	if outcome.Action != memory.Created || !outcome.Lesson.Standing || outcome.Everywhere || outcome.Lesson.Status != lesson.Active || len(c.memory.Sharer.AlsoLearned(outcome.Lesson)) == 0 {
 		return ""
 	}
 	return "; another project has it too, and `rlhf promote " + outcome.Lesson.ID + "` makes it hold in all"
@@ -88,7 +94,7 @@ func (c *call) endTurn(ctx context.Context) {
 		c.checkStop()
 		c.showQueued()
 	}
-	c.failed(c.memory.Settle(ctx))
+	c.failed(c.memory.Tidy(ctx, app.Quick))
 	c.reflectInBackground()
 }
 

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"rlhf/internal/app"
 	"rlhf/internal/jsonl"
-	"rlhf/internal/memory"
 	"rlhf/internal/project"
 	"rlhf/internal/redact"
 	"rlhf/internal/store"
@@ -32,7 +32,7 @@ const maxFailureBytes = 256 << 10
 // FailureLog is in the user's folder, since the store may be what is broken.
 func FailureLog() (string, error) {
 	dir, err := project.UserDir()
-	return filepath.Join(dir, memory.FailureLog), err
+	return filepath.Join(dir, app.FailureLog), err
 }
 
 // recordFailure has nobody to tell if it fails in turn.

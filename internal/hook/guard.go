@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/enforce"
 	"rlhf/internal/english/detect"
 	"rlhf/internal/guard"
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
 	"rlhf/internal/recall"
 	"rlhf/internal/words"
 )
@@ -21,18 +21,18 @@ func (c *call) preTool(ctx context.Context) {
 	// A rule typed while rejecting one call must hold for the very next.
 	c.captureUnhooked(ctx)
 	// With no store yet there is no guard, but the transcripts and the settings count already.
-	judgement, err := c.memory.Judge(c.event.Call, c.met, false)
+	judgement, err := c.memory.Enforcer.Judge(c.event.Call, c.met, false)
 	c.failed(err)
 	if judgement.Action.Unparsed() != nil && c.memory.Remembers() {
-		c.memory.Note(lesson.Unparsed, c.event.Session)
+		c.memory.Activity.Note(lesson.Unparsed, c.event.Session)
 	}
-	trips := slices.DeleteFunc(judgement.Trips, func(trip memory.Trip) bool {
+	trips := slices.DeleteFunc(judgement.Trips, func(trip enforce.Trip) bool {
 		return c.session.Lifted(trip.Lesson.ID) || trip.Lesson.Guard.Mode == lesson.Remind && c.session.Reminded(trip.Lesson.ID)
 	})
-	unasked := slices.DeleteFunc(slices.Clone(trips), func(trip memory.Trip) bool { return c.session.Requested(trip.Lesson.ID) })
+	unasked := slices.DeleteFunc(slices.Clone(trips), func(trip enforce.Trip) bool { return c.session.Requested(trip.Lesson.ID) })
 	if len(unasked) > 0 {
 		c.block(unasked)
-	} else if what, tampers := c.memory.Tampering(judgement.Action); tampers {
+	} else if what, tampers := c.memory.Enforcer.Tampering(judgement.Action); tampers {
 		c.reply.Decision = host.Ask
 		c.reply.Reason = fmt.Sprintf("rlhf: this call would change what rlhf remembers or enforces (%s). Only the user can approve that.", recall.Inert(what))
 	} else {
@@ -57,9 +57,9 @@ func (c *call) giveWay(l lesson.Lesson) {
 
 // block acts on the trips of the strictest mode. The others get their turn if
 // the call comes again.
-func (c *call) block(trips []memory.Trip) {
+func (c *call) block(trips []enforce.Trip) {
 	mode := trips[0].Lesson.Guard.Mode
-	trips = slices.DeleteFunc(trips, func(trip memory.Trip) bool { return trip.Lesson.Guard.Mode != mode })
+	trips = slices.DeleteFunc(trips, func(trip enforce.Trip) bool { return trip.Lesson.Guard.Mode != mode })
 	switch mode {
 	case lesson.Ask:
 		c.act(host.Ask, trips, "asks first", "It needs the user's approval.")
@@ -78,7 +78,7 @@ const maxReasons = 3
 
 // act keeps the reason on one line that starts like a notice, so that it is
 // not taken for the user's words when a host sends it back as a prompt.
-func (c *call) act(decision host.Decision, trips []memory.Trip, did, advice string) {
+func (c *call) act(decision host.Decision, trips []enforce.Trip, did, advice string) {
 	var reasons []string
 	for _, trip := range trips[:min(len(trips), maxReasons)] {
 		l := trip.Lesson
@@ -87,7 +87,7 @@ func (c *call) act(decision host.Decision, trips []memory.Trip, did, advice stri
 			reason += " Instead: " + strings.TrimRight(l.Guard.Instead, ".") + "."
 		}
 		reasons = append(reasons, recall.Inert(reason))
-		c.memory.Note(lesson.Blocked, c.event.Session, l.ID)
+		c.memory.Activity.Note(lesson.Blocked, c.event.Session, l.ID)
 	}
 	c.reply.Decision, c.reply.Reason = decision, "rlhf: "+strings.Join(reasons, " ")+" "+advice
 	first := trips[0].Lesson
@@ -100,12 +100,12 @@ func (c *call) postTool(context.Context) {
 	if !c.memory.Remembers() {
 		return
 	}
-	action := c.memory.Analyse(c.event.Call)
+	action := c.memory.Enforcer.Analyse(c.event.Call)
 	if action.Edits() && (!c.event.Failed || c.event.Call.Command != "") {
 		c.session.Edit()
 	}
 	if c.event.Call.Command != "" {
-		keys, err := c.memory.NeedsMet(action)
+		keys, err := c.memory.Enforcer.NeedsMet(action)
 		c.failed(err)
 		c.session.SetMet(!c.event.Failed, keys...)
 	}
@@ -118,9 +118,9 @@ func (c *call) checkStop() {
 	if c.event.Continuing || c.session.SentBack() || !worked {
 		return
 	}
-	trips, err := c.memory.JudgeStop(c.met)
+	trips, err := c.memory.Enforcer.JudgeStop(c.met)
 	c.failed(err)
-	if trips = slices.DeleteFunc(trips, func(trip memory.Trip) bool { return c.session.Lifted(trip.Lesson.ID) }); len(trips) > 0 {
+	if trips = slices.DeleteFunc(trips, func(trip enforce.Trip) bool { return c.session.Lifted(trip.Lesson.ID) }); len(trips) > 0 {
 		c.session.SendBack()
 		c.act(host.Deny, trips, "sent the agent back", "Do that now, and tell the user plainly if it fails.")
 	}
@@ -131,12 +131,12 @@ func (c *call) checkStop() {
 func (c *call) lift(typed string) {
 	c.session.StartTurn()
 	voice := detect.WithoutReported(detect.Voice(typed))
-	requested, err := c.memory.Requested(voice)
+	requested, err := c.memory.Enforcer.Requested(voice)
 	c.failed(err)
 	for _, l := range requested {
 		c.session.Request(l.ID)
 	}
-	lifted, err := c.memory.Lifted(voice)
+	lifted, err := c.memory.Enforcer.Lifted(voice)
 	c.failed(err)
 	for _, l := range lifted {
 		c.session.Lift(l.ID)

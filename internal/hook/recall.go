@@ -9,7 +9,7 @@ import (
 	"rlhf/internal/english/detect"
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
+	"rlhf/internal/recall"
 )
 
 // perPrompt is how many lessons one prompt or task may bring.
@@ -21,7 +21,7 @@ func (c *call) startSession(ctx context.Context) {
 	}
 	c.announce(ctx)
 	c.askToLearn()
-	lessons, err := c.memory.Briefing(context.WithoutCancel(ctx))
+	lessons, err := c.memory.Recaller.Briefing(context.WithoutCancel(ctx))
 	c.failed(err)
 	c.injectUnseen(lessons, c.memory.Config.SessionBudget)
 }
@@ -47,7 +47,7 @@ func (c *call) prompt(ctx context.Context) {
 		return
 	}
 	c.captureUnhooked(ctx)
-	c.memory.Note(lesson.Prompted, c.event.Session)
+	c.memory.Activity.Note(lesson.Prompted, c.event.Session)
 	c.announce(ctx)
 	compacted := c.noticeCompaction()
 	c.lift(typed)
@@ -57,7 +57,7 @@ func (c *call) prompt(ctx context.Context) {
 	budget := c.memory.Config.PromptBudget
 	if compacted {
 		c.askToLearn()
-		briefing, err := c.memory.Briefing(context.WithoutCancel(ctx))
+		briefing, err := c.memory.Recaller.Briefing(context.WithoutCancel(ctx))
 		c.failed(err)
 		briefing = slices.DeleteFunc(briefing, func(l lesson.Lesson) bool { return slices.Contains(ids(relevant), l.ID) })
 		relevant, budget = append(relevant, briefing...), budget+c.memory.Config.SessionBudget
@@ -83,7 +83,7 @@ func (c *call) noticeCompaction() bool {
 // announce tells the user, and not the agent, that something waits for them.
 func (c *call) announce(ctx context.Context) {
 	c.showQueued()
-	waiting, err := c.memory.Announce(ctx)
+	waiting, err := c.memory.Sharer.Announce(ctx)
 	if !c.failed(err) && waiting > 0 {
 		c.notify(fmt.Sprintf("shared lessons or settings are waiting (%d), and do nothing until you run: rlhf team accept", waiting))
 	}
@@ -109,11 +109,11 @@ func (c *call) relevant(text string) []lesson.Lesson {
 	if c.memory.ActiveLessons() == 0 || text == "" {
 		return nil
 	}
-	hits, err := c.memory.Search(memory.Query{Text: text, Limit: perPrompt})
+	hits, err := c.memory.Recaller.Search(recall.Query{Text: text, Limit: perPrompt})
 	c.failed(err)
 	lessons := make([]lesson.Lesson, len(hits))
 	for i, hit := range hits {
 		lessons[i] = hit.Lesson
 	}
-	return memory.WithoutOverridden(lessons)
+	return recall.WithoutOverridden(lessons)
 }

@@ -5,16 +5,16 @@ import (
 	"errors"
 	"slices"
 
+	"rlhf/internal/app"
 	"rlhf/internal/embed/model"
 	"rlhf/internal/hook"
-	"rlhf/internal/memory"
 	"rlhf/internal/project"
 	"rlhf/internal/store"
 )
 
 // Fix repairs what needs neither a download nor the user's judgement. It goes
 // on after a failure, and returns what it did along with what it could not do.
-func Fix(ctx context.Context, installers []Installer, options memory.Options) (changes []Change, failures []error) {
+func Fix(ctx context.Context, installers []Installer, options app.Options) (changes []Change, failures []error) {
 	note := func(done []Change, err error) {
 		if changes = append(changes, done...); err != nil {
 			failures = append(failures, err)
@@ -68,13 +68,13 @@ func fixModel() ([]Change, error) {
 	return []Change{{"rebuilt", "search model", dir}}, nil
 }
 
-func fixMemory(ctx context.Context, options memory.Options) (changes []Change, err error) {
-	mem, err := memory.Open(options)
+func fixMemory(ctx context.Context, options app.Options) (changes []Change, err error) {
+	mem, err := app.Open(options)
 	if err != nil {
 		return nil, err
 	}
 	defer mem.Close()
-	if err := mem.Sync(ctx); errors.Is(err, store.ErrNewer) {
+	if err := mem.CatchUp(ctx, app.Minimal); errors.Is(err, store.ErrNewer) {
 		return nil, err
 	}
 	done, err := mem.Repair(ctx)

@@ -11,8 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"rlhf/internal/app"
 	"rlhf/internal/hook"
-	"rlhf/internal/memory"
+	"rlhf/internal/report"
 	"rlhf/internal/store"
 )
 
@@ -26,11 +27,11 @@ const (
 )
 
 // CheckMemory examines rlhf's own settings, the store and recent hook failures.
-func CheckMemory(ctx context.Context, mem *memory.Service) []Check {
+func CheckMemory(ctx context.Context, mem *app.App) []Check {
 	return slices.Concat(checkConfig(mem), checkStore(ctx, mem), checkTeam(mem), checkFailures(mem))
 }
 
-func checkConfig(mem *memory.Service) []Check {
+func checkConfig(mem *app.App) []Check {
 	var checks []Check
 	for _, ignored := range mem.Config.Ignored {
 		checks = append(checks, Check{Name: "settings", Status: Warning, Detail: ignored})
@@ -44,17 +45,18 @@ func checkConfig(mem *memory.Service) []Check {
 	return checks
 }
 
-func checkStore(ctx context.Context, mem *memory.Service) []Check {
-	dir := mem.StoreDir()
+func checkStore(ctx context.Context, mem *app.App) []Check {
+	dir := mem.Own.Dir()
 	problem := func(what string, err error, fix string) []Check {
 		return []Check{{"store", Problem, fmt.Sprintf("%s %s: %v", dir, what, err), fix}}
 	}
 	const makeWritable = "make it a folder that you can write to, on a disk with free space"
-	refreshErr := mem.Refresh(ctx)
+	refreshErr := mem.CatchUp(ctx, app.Thorough)
 	if errors.Is(refreshErr, store.ErrNewer) {
 		return problem("is left alone", refreshErr, "upgrade rlhf")
 	}
-	health := mem.Health()
+	_ = mem.Activity.Fold(ctx) // it finds the activity log's damaged lines; its failures show below
+	health := mem.Reporter.Health()
 	switch {
 	case health.WriteErr != nil:
 		return problem("cannot be written to", health.WriteErr, makeWritable)
@@ -70,7 +72,7 @@ func checkStore(ctx context.Context, mem *memory.Service) []Check {
 	} else if err != nil || !info.IsDir() {
 		return problem("cannot be opened", cmp.Or(err, errors.New("not a folder")), makeWritable)
 	}
-	stats, err := mem.Stats()
+	stats, err := mem.Reporter.Stats()
 	if err != nil {
 		return problem("cannot be read", err, "run `rlhf index`")
 	}
@@ -78,7 +80,7 @@ func checkStore(ctx context.Context, mem *memory.Service) []Check {
 }
 
 // Contents says in a few words what a store holds.
-func Contents(stats memory.Stats) string {
+func Contents(stats report.Stats) string {
 	return count(stats.Feedback.Total, "feedback record") + " and " + count(stats.Lessons.Total, "lesson")
 }
 
@@ -98,7 +100,7 @@ func checkDamage(damage []store.Damage) []Check {
 }
 
 // checkFailures reports the latest of each distinct failure in this project.
-func checkFailures(mem *memory.Service) []Check {
+func checkFailures(mem *app.App) []Check {
 	const name = failuresCheck
 	log, _ := hook.FailureLog() // Failures returns the same error.
 	failures, err := hook.Failures(mem.Now().Add(-recently))

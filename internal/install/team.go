@@ -1,13 +1,13 @@
 package install
 
-import "rlhf/internal/memory"
+import "rlhf/internal/app"
 
 // checkTeam needs a memory that has been refreshed.
-func checkTeam(mem *memory.Service) (checks []Check) {
-	for _, fault := range mem.TeamFaults() {
+func checkTeam(mem *app.App) (checks []Check) {
+	for _, fault := range mem.Sharer.TeamFaults() {
 		checks = append(checks, Check{"team", Warning, "skipped " + fault.Error(), "correct or remove that file"})
 	}
-	if waiting, err := mem.Waiting(); err == nil && len(waiting) > 0 {
+	if waiting, err := mem.Sharer.Waiting(); err == nil && len(waiting) > 0 {
 		checks = append(checks, Check{"team", Warning, count(len(waiting), "offer") + " waiting, and not in use", "run `rlhf team accept`"})
 	}
 	return checks

@@ -140,35 +140,35 @@ func enforcedFrom(history []Event) time.Time {
 	return time.Time{}
 }
 
-// A chance is a session in which a lesson was recalled since it was last said.
+// A quiet session is one in which a lesson was recalled since it was last said.
 const (
-	// ChancesPerStep is how many chances lower a lesson's salience once.
-	ChancesPerStep = 5
-	// MaxChances is where further chances stop counting.
-	MaxChances = 3 * ChancesPerStep
+	// QuietPerStep is how many quiet sessions lower a lesson's salience once.
+	QuietPerStep = 5
+	// MaxQuiet is where further quiet sessions stop counting.
+	MaxQuiet = 3 * QuietPerStep
 	// provenShare is what each step leaves.
 	provenShare = 0.75
 )
 
-// Proof returns the chances to record for the lesson, given the latest recall
+// Proof returns the quiet sessions to record for the lesson, given the latest recall
 // in each of some sessions, or 0 if they change nothing.
-func (l Lesson) Proof(recalls []time.Time) (chances int) {
+func (l Lesson) Proof(recalls []time.Time) (quiet int) {
 	for _, at := range recalls {
 		if at.After(later(l.LastSeen, l.FadesFrom)) {
-			chances++
+			quiet++
 		}
 	}
-	chances = min(chances, MaxChances)
-	if l.Status != Active || l.Pinned || chances/ChancesPerStep <= l.Chances/ChancesPerStep {
+	quiet = min(quiet, MaxQuiet)
+	if l.Status != Active || l.Pinned || quiet/QuietPerStep <= l.QuietSessions/QuietPerStep {
 		return 0
 	}
-	return chances
+	return quiet
 }
 
-// provenStrength is the strength, less what the lesson's chances have taken.
+// provenStrength is the strength, less what the lesson's quiet sessions have taken.
 // One that time does not wear down keeps enough to be recalled.
 func (l Lesson) provenStrength() float64 {
-	left := l.Strength * math.Pow(provenShare, float64(max(0, l.Chances)/ChancesPerStep))
+	left := l.Strength * math.Pow(provenShare, float64(max(0, l.QuietSessions)/QuietPerStep))
 	if !l.Fades() {
 		return max(left, min(l.Strength, RecallFrom))
 	}

@@ -23,7 +23,7 @@ const (
 	OpMerged     Op = "merged"
 	OpReviewed   Op = "reviewed"
 	OpPromoted   Op = "promoted"
-	// OpProven says that a lesson has had its chances without a repeat.
+	// OpProven says that a lesson was often recalled without a repeat.
 	OpProven Op = "proven"
 	// OpGuarded replaces a lesson's guard, or removes it.
 	OpGuarded   Op = "guarded"
@@ -50,9 +50,9 @@ type Event struct {
 	// Restated is the new evidence, on reinforcement.
 	Restated *Restatement `json:"restated,omitempty"`
 	Edit     *Edit        `json:"edit,omitempty"`
-	// Chances is how many a proven lesson has had.
-	Chances int    `json:"chances,omitempty"`
-	Guard   *Guard `json:"guard,omitempty"`
+	// QuietSessions is how many a proven lesson has had.
+	QuietSessions int    `json:"chances,omitempty"`
+	Guard         *Guard `json:"guard,omitempty"`
 	// Successor is the lesson that supersedes or absorbs this one.
 	Successor string `json:"successor,omitempty"`
 	// Feedback and Origin name what the event was made from, so that it is
@@ -118,7 +118,7 @@ func (l *Lesson) Apply(ev Event) {
 	case OpPinned:
 		l.Pinned = true
 	case OpUnpinned:
-		l.Pinned, l.FadesFrom, l.Chances = false, ev.At, 0
+		l.Pinned, l.FadesFrom, l.QuietSessions = false, ev.At, 0
 	case OpArchived:
 		l.Status = Archived
 	case OpForgotten:
@@ -128,7 +128,7 @@ func (l *Lesson) Apply(ev Event) {
 			l.Apart = append(slices.Clone(l.Apart), l.Successor)
 		}
 		l.Status, l.Successor, l.EndedAt, l.FadesFrom = Active, "", time.Time{}, ev.At
-		l.Chances, l.Session = 0, ""
+		l.QuietSessions, l.Session = 0, ""
 		if l.Request != nil {
 			l.Status = Pending
 		}
@@ -149,7 +149,7 @@ func (l *Lesson) Apply(ev Event) {
 	case OpPromoted:
 		l.Status = Promoted
 	case OpProven:
-		l.Chances = ev.Chances
+		l.QuietSessions = ev.QuietSessions
 	case OpRetracted:
 		l.retract(ev)
 		return
@@ -178,7 +178,7 @@ func (l *Lesson) reinforce(again Restatement) {
 	l.Evidence += again.Count
 	l.Standing = l.Standing || again.Standing
 	if again.At.After(l.LastSeen) {
-		l.LastSeen, l.Chances = again.At, 0
+		l.LastSeen, l.QuietSessions = again.At, 0
 	}
 	if again.At.Before(l.FirstSeen) {
 		l.FirstSeen = again.At
@@ -215,5 +215,13 @@ func (l *Lesson) cite(ids []string) {
 func set[T any](field, value *T) {
 	if value != nil {
 		*field = *value
+	}
+}
+
+// Restated returns the lesson as evidence for another.
+func (l Lesson) Restated() *Restatement {
+	return &Restatement{
+		Draft: l.Draft, Source: l.Source, Weight: l.Strength, Count: l.Evidence, At: l.LastSeen,
+		WordedBy: l.WordedBy, Quotes: l.Quotes, Cues: l.Cues,
 	}
 }

@@ -133,10 +133,10 @@ type Lesson struct {
 	Evidence int `json:"evidence"`
 	// Feedback holds the ids of the first and the latest feedback behind it.
 	Feedback []string `json:"feedback,omitempty"`
-	// Chances counts the sessions that recalled it since it was last said, as
+	// QuietSessions counts the sessions that recalled it since it was last said, as
 	// far as the journal records them.
-	Chances int `json:"chances,omitempty"`
-	// Strength is the salience at FadesFrom, before any chances.
+	QuietSessions int `json:"chances,omitempty"`
+	// Strength is the salience at FadesFrom, before any quiet sessions.
 	Strength  float64   `json:"strength"`
 	FadesFrom time.Time `json:"fades_from"`
 	FirstSeen time.Time `json:"first_seen"`

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/recall"
@@ -26,7 +27,7 @@ type answer struct {
 // card is a lesson without its wording.
 type card struct {
 	ID       string            `json:"id"`
-	Action   memory.Action     `json:"action,omitempty" jsonschema:"What the call did: created, merged, superseded, updated, retracted or pending."`
+	Action   memory.Change     `json:"action,omitempty" jsonschema:"What the call did: created, merged, superseded, updated, retracted or pending."`
 	Type     lesson.Type       `json:"type"`
 	Scene    string            `json:"scene"`
 	Tags     []string          `json:"tags,omitempty"`
@@ -37,7 +38,7 @@ type card struct {
 	Guard    lesson.GuardState `json:"guard,omitempty" jsonschema:"The state of its guard, if it has one: on, proposed or off."`
 }
 
-func newCard(mem *memory.Service, l lesson.Lesson) card {
+func newCard(mem *app.App, l lesson.Lesson) card {
 	c := card{
 		ID: l.ID, Type: l.Type, Scene: recall.Inert(l.Scene), Source: l.Source, Status: l.Status,
 		Evidence: l.Evidence, Salience: math.Round(100*l.Salience(mem.Now())) / 100,

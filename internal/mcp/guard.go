@@ -8,6 +8,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"rlhf/internal/app"
 	"rlhf/internal/guard/spec"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
@@ -28,7 +29,7 @@ type proposeArguments struct {
 	spec.Parts
 }
 
-func proposeGuard(ctx context.Context, mem *memory.Service, in proposeArguments) (answer, error) {
+func proposeGuard(ctx context.Context, mem *app.App, in proposeArguments) (answer, error) {
 	g, err := in.Guard()
 	if err != nil {
 		return answer{}, err
@@ -44,7 +45,7 @@ func proposeGuard(ctx context.Context, mem *memory.Service, in proposeArguments)
 		return answer{}, err
 	}
 	if entry.Status != lesson.Active {
-		return report(mem, []memory.Outcome{{Lesson: entry.Lesson}})
+		return answerFor(mem, []memory.Outcome{{Lesson: entry.Lesson}})
 	}
 	result := answer{
 		Summary: fmt.Sprintf("Proposed a guard for lesson %s. It does nothing until the user runs `rlhf guard enable %[1]s`.", entry.ID),

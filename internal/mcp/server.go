@@ -12,8 +12,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
 	"rlhf/internal/store"
 )
 
@@ -53,7 +53,7 @@ func (keepOpen) Close() error { return nil }
 
 // add registers a tool. The SDK checks the arguments against In's schema, and
 // turns every error into a tool error, which the agent reads.
-func add[In any](s *Server, server *sdk.Server, tool *sdk.Tool, run func(context.Context, *memory.Service, In) (answer, error)) error {
+func add[In any](s *Server, server *sdk.Server, tool *sdk.Tool, run func(context.Context, *app.App, In) (answer, error)) error {
 	schema, err := jsonschema.For[In](&jsonschema.ForOptions{TypeSchemas: argumentSchemas()})
 	if err != nil {
 		return err
@@ -64,7 +64,7 @@ func add[In any](s *Server, server *sdk.Server, tool *sdk.Tool, run func(context
 	tool.InputSchema = schema
 	sdk.AddTool(server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, answer, error) {
 		var result answer
-		err := s.withMemory(ctx, func(mem *memory.Service) (err error) {
+		err := s.withMemory(ctx, func(mem *app.App) (err error) {
 			result, err = run(ctx, mem, in)
 			return err
 		})
@@ -78,10 +78,10 @@ func add[In any](s *Server, server *sdk.Server, tool *sdk.Tool, run func(context
 
 // withMemory opens the memory for one call only: between calls, hooks and
 // commands write to it, rebuild its index and change its model.
-func (s *Server) withMemory(ctx context.Context, run func(*memory.Service) error) error {
+func (s *Server) withMemory(ctx context.Context, run func(*app.App) error) error {
 	s.calling.Lock()
 	defer s.calling.Unlock()
-	return memory.Use(ctx, memory.Options{Dir: s.Dir}, run, func(err error) { fmt.Fprintf(s.Log, "rlhf: %v\n", err) })
+	return app.Use(ctx, app.Options{Dir: s.Dir}, run, func(err error) { fmt.Fprintf(s.Log, "rlhf: %v\n", err) })
 }
 
 func withNextStep(err error) error {

@@ -13,6 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 )
@@ -81,14 +82,14 @@ func (c client) want(result gjson.Result, path, part string) {
 }
 
 // meanwhile works on the store as another process would.
-func (c client) meanwhile(work func(*memory.Service) error) {
+func (c client) meanwhile(work func(*app.App) error) {
 	c.Helper()
 	c.must((&Server{Dir: c.dir, Log: c.Output()}).withMemory(c.Context(), work))
 }
 
 func (c client) userTeaches(text string) {
-	c.meanwhile(func(mem *memory.Service) error {
-		_, err := mem.Learn(c.Context(), memory.Statement{Lesson: lesson.Lesson{Draft: lesson.Draft{Text: text}}})
+	c.meanwhile(func(mem *app.App) error {
+		_, err := mem.Learn(c.Context(), memory.Proposal{Lesson: lesson.Lesson{Draft: lesson.Draft{Text: text}}})
 		return err
 	})
 }
@@ -111,8 +112,8 @@ func TestRecallSeesWhatOthersWrite(t *testing.T) {
 
 func TestLearnLinksTheUsersFeedback(t *testing.T) {
 	c := connect(t)
-	c.meanwhile(func(mem *memory.Service) error {
-		_, err := mem.Record(c.Context(), lesson.Feedback{ID: "fb_1", Signal: lesson.Negative, Text: "no, not like that"})
+	c.meanwhile(func(mem *app.App) error {
+		_, err := mem.Capturer.Record(c.Context(), lesson.Feedback{ID: "fb_1", Signal: lesson.Negative, Text: "no, not like that"})
 		return err
 	})
 	learned := c.answer("learn", arguments{"text": billing, "feedback_id": "fb_1", "type": "decision", "scene": "testing", "tags": []string{"money"}})
@@ -144,7 +145,7 @@ func TestAProposedGuardWaitsForTheUser(t *testing.T) {
 	c.want(proposed, "lessons.0.[source,guard]", `["agent","proposed"]`)
 	id := proposed.Get("lessons.0.id").Str
 	c.want(proposed, "summary", "rlhf guard enable "+id)
-	c.meanwhile(func(mem *memory.Service) error {
+	c.meanwhile(func(mem *app.App) error {
 		_, err := mem.SetGuard(c.Context(), id, lesson.GuardOn, "")
 		return err
 	})

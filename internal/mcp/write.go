@@ -8,6 +8,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"rlhf/internal/app"
 	"rlhf/internal/learn/proposal"
 	"rlhf/internal/learn/typed"
 	"rlhf/internal/lesson"
@@ -30,7 +31,7 @@ type learnArguments struct {
 	FeedbackID string `json:"feedback_id,omitempty" jsonschema:"The id that record_feedback gave, if this words that feedback."`
 }
 
-func learn(ctx context.Context, mem *memory.Service, in learnArguments) (answer, error) {
+func learn(ctx context.Context, mem *app.App, in learnArguments) (answer, error) {
 	p, err := proposal.Clean(in.Proposal, mem.Scenes())
 	if err != nil {
 		return answer{}, err
@@ -39,7 +40,7 @@ func learn(ctx context.Context, mem *memory.Service, in learnArguments) (answer,
 	if id := strings.TrimSpace(in.FeedbackID); id != "" {
 		from.Feedback = []string{id}
 	}
-	results, err := proposal.Submit(ctx, mem, from, p)
+	results, err := proposal.Submit(ctx, mem.Memory, from, p)
 	if err != nil {
 		return answer{}, err
 	}
@@ -47,7 +48,7 @@ func learn(ctx context.Context, mem *memory.Service, in learnArguments) (answer,
 	if result.Refused != "" {
 		return answer{}, errors.New("nothing was stored: " + recall.Inert(result.Refused))
 	}
-	reply, err := report(mem, []memory.Outcome{result.Outcome})
+	reply, err := answerFor(mem, []memory.Outcome{result.Outcome})
 	err = errors.Join(err, proposal.Announce(mem.Project, results))
 	if result.Unverified != "" {
 		reply.Summary += " It is stored as your own note, and enforces and replaces nothing of the user's: " + recall.Inert(result.Unverified) +
@@ -65,11 +66,11 @@ func learn(ctx context.Context, mem *memory.Service, in learnArguments) (answer,
 }
 
 // addRelated lets the agent see a repeat or a contradiction that words alone do not show.
-func addRelated(mem *memory.Service, reply *answer, l lesson.Lesson) error {
+func addRelated(mem *app.App, reply *answer, l lesson.Lesson) error {
 	if !l.InForce() {
 		return nil
 	}
-	related, err := mem.Related(l)
+	related, err := mem.Recaller.Related(l)
 	if err != nil || len(related) == 0 {
 		return err
 	}
@@ -95,17 +96,17 @@ type recordArguments struct {
 	Tags   []string      `json:"tags,omitempty" jsonschema:"Short labels. Worked out from the text if left out."`
 }
 
-func recordFeedback(ctx context.Context, mem *memory.Service, in recordArguments) (answer, error) {
+func recordFeedback(ctx context.Context, mem *app.App, in recordArguments) (answer, error) {
 	if err := memory.CheckText(in.Text); err != nil {
 		return answer{}, err
 	}
 	given := lesson.Feedback{Signal: in.Signal, Text: strings.TrimSpace(in.Text), Source: lesson.FromAgent}
 	given.Tags = in.Tags
-	all, err := mem.Record(ctx, given)
+	all, err := mem.Capturer.Record(ctx, given)
 	if err != nil {
 		return answer{}, err
 	}
-	result, err := report(mem, all[0].Outcomes)
+	result, err := answerFor(mem, all[0].Outcomes)
 	if len(result.Lessons) == 0 {
 		result.Summary = "It states no lesson; if there is one, call learn with this feedback_id."
 	}
@@ -114,9 +115,9 @@ func recordFeedback(ctx context.Context, mem *memory.Service, in recordArguments
 	return result, err
 }
 
-// report tells what was learned. Its notes hold the lessons now in force,
+// answerFor tells what was learned. Its notes hold the lessons now in force,
 // which for one that was overruled is the other.
-func report(mem *memory.Service, outcomes []memory.Outcome) (answer, error) {
+func answerFor(mem *app.App, outcomes []memory.Outcome) (answer, error) {
 	result := answer{Lessons: []card{}}
 	var sentences, inForce []string
 	for _, outcome := range outcomes {

@@ -8,13 +8,13 @@ import (
 	"rlhf/internal/store"
 )
 
-// restoreArchivedEarly takes back what a clock that was ahead has archived.
-func (s *Service) restoreArchivedEarly(ctx context.Context) error {
+// RestoreArchivedEarly takes back what a clock that was ahead has archived.
+func (s *Store) RestoreArchivedEarly(ctx context.Context) error {
 	now := s.Now()
-	if !s.store.ArchivedAfter(now) {
+	if !s.ArchivedAfter(now) {
 		return nil
 	}
-	return s.store.Update(ctx, func(tx *store.Tx) error {
+	return s.Update(ctx, func(tx *store.Tx) error {
 		archived, err := tx.WithStatus(lesson.Archived)
 		if err != nil {
 			return err
@@ -47,9 +47,9 @@ func archivedAt(history []lesson.Event) (at time.Time) {
 
 // saidLater reports whether a stored lesson is the later word. One dated in the
 // future was in truth said before anything that is being said now.
-func (s *Service) saidLater(stored lesson.Lesson, than time.Time) bool {
+func (s *Store) saidLater(stored lesson.Lesson, than time.Time) bool {
 	now := s.Now()
-	if stored.LastSeen.After(now) && now.Sub(than) < captureLag {
+	if stored.LastSeen.After(now) && now.Sub(than) < CaptureLag {
 		return false
 	}
 	return stored.LastSeen.After(than)

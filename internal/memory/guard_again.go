@@ -10,9 +10,9 @@ import (
 	"rlhf/internal/store"
 )
 
-// compiled returns the guard in a statement. Only a lasting rule in the user's
+// compiled returns the guard in a proposal. Only a lasting rule in the user's
 // own words is enforced at once.
-func compiled(said Statement) *lesson.Guard {
+func compiled(said Proposal) *lesson.Guard {
 	g := compile.Guard(compile.Input{Text: said.Text, Message: said.Message, Action: said.Action})
 	if g == nil {
 		return nil
@@ -25,7 +25,7 @@ func compiled(said Statement) *lesson.Guard {
 
 // guardAgain takes in the guard of a repeat. What the user has switched off is
 // proposed again, not forced on them.
-func (s *Service) guardAgain(tx *store.Tx, l lesson.Lesson, said Statement) (lesson.Lesson, error) {
+func (s *Store) guardAgain(tx *store.Tx, l lesson.Lesson, said Proposal) (lesson.Lesson, error) {
 	if said.Counted && !said.byModel() || said.KeepsGuard || !l.InForce() {
 		return l, nil
 	}
@@ -41,7 +41,7 @@ func (s *Service) guardAgain(tx *store.Tx, l lesson.Lesson, said Statement) (les
 		next = s.combined(*l.Guard, next)
 	case next == nil && !said.byModel():
 		// The first wording may be checkable given what the agent has now done.
-		next = compiled(Statement{Lesson: lesson.Lesson{Draft: l.Draft, Within: l.Within}, Action: said.Action})
+		next = compiled(Proposal{Lesson: lesson.Lesson{Draft: l.Draft, Within: l.Within}, Action: said.Action})
 	}
 	if reflect.DeepEqual(l.Guard, next) {
 		return l, nil
@@ -50,7 +50,7 @@ func (s *Service) guardAgain(tx *store.Tx, l lesson.Lesson, said Statement) (les
 }
 
 // combined is the guard of a lesson that has one, and is said again with another.
-func (s *Service) combined(kept lesson.Guard, next *lesson.Guard) *lesson.Guard {
+func (s *Store) combined(kept lesson.Guard, next *lesson.Guard) *lesson.Guard {
 	switch sure := next != nil && next.State == lesson.GuardOn; {
 	case kept.State == lesson.GuardOff:
 		kept.State = lesson.GuardProposed
@@ -61,7 +61,7 @@ func (s *Service) combined(kept lesson.Guard, next *lesson.Guard) *lesson.Guard 
 		// A written guard adds to the one in force, unless its examples rule that one out.
 		both := *next
 		both.Checks = unionOfChecks(next.Checks, kept.Checks)
-		if slices.Equal(kept.Within, next.Within) && len(guard.Prove(both, s.Project.Worktree)) == 0 && len(both.Checks) <= lesson.MaxListed {
+		if slices.Equal(kept.Within, next.Within) && len(guard.Prove(both, s.mem.Project.Worktree)) == 0 && len(both.Checks) <= lesson.MaxListed {
 			return &both
 		}
 		return next
@@ -71,9 +71,9 @@ func (s *Service) combined(kept lesson.Guard, next *lesson.Guard) *lesson.Guard 
 	return &kept
 }
 
-// suspend makes a guard wait for the user, after words that may take its rule back.
-func (s *Service) suspend(tx *store.Tx, l lesson.Lesson, feedback ...string) (outcome Outcome, err error) {
-	holder, l, err := s.find(l.ID)
+// Suspend makes a guard wait for the user, after words that may take its rule back.
+func (s *Store) Suspend(tx *store.Tx, l lesson.Lesson, feedback ...string) (outcome Outcome, err error) {
+	holder, l, err := s.view().Find(l.ID)
 	if err != nil || !l.Enforced() {
 		return Outcome{Action: Suspended, Lesson: l, Idle: true}, err
 	}

@@ -15,28 +15,6 @@ import (
 	"rlhf/internal/store"
 )
 
-// Guards returns the lessons in use that have a guard, whatever its state.
-func (s *Service) Guards() ([]Entry, error) {
-	entries := []Entry{}
-	for _, holder := range s.readable() {
-		lessons, err := holder.store.Guarded()
-		if err != nil {
-			return nil, err
-		}
-		for _, l := range lessons {
-			if s.inThisSession(l) {
-				entries = append(entries, holder.entry(l))
-			}
-		}
-	}
-	return entries, nil
-}
-
-// inThisSession leaves out the lessons that hold for another session only.
-func (s *Service) inThisSession(l lesson.Lesson) bool {
-	return l.Session == "" || l.Session == lesson.SessionHash(s.options.Session)
-}
-
 // GuardRequest asks for a guard.
 type GuardRequest struct {
 	// Lesson is the id of the lesson to guard. Without one, Text becomes a lesson.
@@ -50,9 +28,9 @@ type GuardRequest struct {
 
 // AddGuard gives a lesson a guard. An agent's is only proposed, and never
 // takes the place of one that is enforced.
-func (s *Service) AddGuard(ctx context.Context, request GuardRequest) (Entry, error) {
+func (m *Memory) AddGuard(ctx context.Context, request GuardRequest) (Entry, error) {
 	if request.Lesson != "" {
-		_, l, err := s.find(request.Lesson)
+		_, l, err := m.Find(request.Lesson)
 		if err != nil {
 			return Entry{}, err
 		}
@@ -63,25 +41,25 @@ func (s *Service) AddGuard(ctx context.Context, request GuardRequest) (Entry, er
 		return Entry{}, err
 	}
 	if request.Lesson == "" {
-		said := Statement{Lesson: lesson.Lesson{Source: request.Source, Guard: &g}}
+		said := Proposal{Lesson: lesson.Lesson{Source: request.Source, Guard: &g}}
 		said.Text, said.Standing = cmp.Or(request.Text, "Rule: "+guard.Describe(g)), true
-		outcomes, err := s.Learn(ctx, said)
+		outcomes, err := m.Learn(ctx, said)
 		if err != nil {
 			return Entry{}, err
 		}
 		if outcomes[0].Action != Merged {
-			return s.entry(outcomes[0].Lesson), nil
+			return m.Own.Entry(outcomes[0].Lesson), nil
 		}
 		request.Lesson = outcomes[0].Lesson.ID
 	}
-	return s.change(ctx, request.Lesson, func(_ *Service, tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
+	return m.change(ctx, request.Lesson, func(_ *Store, tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
 		if l.Enforced() && g.State != lesson.GuardOn {
 			return l, fmt.Errorf("lesson %s already has a guard (%s), which only the user can change", l.ID, guard.Describe(*l.Guard))
 		}
 		if g.Within = l.Within; l.Enforced() {
 			g.Checks, g.Stops, g.Passes = unionOfChecks(l.Guard.Checks, g.Checks), l.Guard.Stops, l.Guard.Passes
 		}
-		return s.setGuard(tx, l, &g)
+		return m.Own.setGuard(tx, l, &g)
 	})
 }
 
@@ -99,18 +77,18 @@ func (r GuardRequest) build() (lesson.Guard, error) {
 }
 
 // SetGuard switches a lesson's guard on or off. An empty mode stays as it is.
-func (s *Service) SetGuard(ctx context.Context, prefix string, state lesson.GuardState, mode lesson.GuardMode) (Entry, error) {
-	return s.change(ctx, prefix, func(_ *Service, tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
+func (m *Memory) SetGuard(ctx context.Context, prefix string, state lesson.GuardState, mode lesson.GuardMode) (Entry, error) {
+	return m.change(ctx, prefix, func(_ *Store, tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
 		if l.Guard == nil {
 			return l, fmt.Errorf("lesson %s has no guard; `rlhf guard add --lesson %[1]s` gives it one", l.ID)
 		}
 		g := *l.Guard
 		g.State, g.Mode = state, cmp.Or(mode, g.Mode)
-		return s.setGuard(tx, l, &g)
+		return m.Own.setGuard(tx, l, &g)
 	})
 }
 
-func (s *Service) setGuard(tx *store.Tx, l lesson.Lesson, g *lesson.Guard) (lesson.Lesson, error) {
+func (s *Store) setGuard(tx *store.Tx, l lesson.Lesson, g *lesson.Guard) (lesson.Lesson, error) {
 	if reflect.DeepEqual(l.Guard, g) {
 		return l, nil
 	}
@@ -118,7 +96,7 @@ func (s *Service) setGuard(tx *store.Tx, l lesson.Lesson, g *lesson.Guard) (less
 		if !l.InForce() {
 			return l, notInUse(l)
 		}
-		if failures := guard.Prove(*g, s.Project.Worktree); len(failures) > 0 && len(g.Stops)+len(g.Passes) > 0 {
+		if failures := guard.Prove(*g, s.mem.Project.Worktree); len(failures) > 0 && len(g.Stops)+len(g.Passes) > 0 {
 			return l, fmt.Errorf("the guard of lesson %s fails its own examples: %s; write another with `rlhf guard add --lesson %[1]s`", l.ID, failures[0])
 		}
 	}
@@ -137,7 +115,7 @@ func unionOfChecks(first, second []lesson.Check) []lesson.Check {
 
 // recompile makes a guard follow its lesson's new wording. An edit never
 // starts enforcing: that takes `guard enable`.
-func (s *Service) recompile(tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
+func (s *Store) recompile(tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
 	if l.Guard != nil && l.Guard.ByHand || l.Status != lesson.Active {
 		return l, nil
 	}

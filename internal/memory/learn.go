@@ -30,16 +30,16 @@ func CheckText(text string) error {
 }
 
 // Learn stores lessons that are already worded. Nothing is stored if any text
-// is unfit. It returns an outcome for each statement that reached the disk.
-func (s *Service) Learn(ctx context.Context, statements ...Statement) ([]Outcome, error) {
-	statements = slices.Clone(statements)
-	for i, said := range statements {
+// is unfit. It returns an outcome for each proposal that reached the disk.
+func (m *Memory) Learn(ctx context.Context, proposals ...Proposal) ([]Outcome, error) {
+	proposals = slices.Clone(proposals)
+	for i, said := range proposals {
 		var err error
 		if said.Text != "" || said.SameAs == "" && len(said.Replaces) == 0 {
 			err = CheckText(said.Text)
 		}
 		if err == nil {
-			said, err = s.answering(said)
+			said, err = m.answering(said)
 		}
 		if err != nil {
 			return nil, err
@@ -47,22 +47,17 @@ func (s *Service) Learn(ctx context.Context, statements ...Statement) ([]Outcome
 		// What the user teaches on purpose needs no second look.
 		said.Reviewed = said.Source != lesson.FromAgent && said.Source != lesson.FromImport && !said.byModel()
 		said.Standing = said.Standing || distill.Standing(said.Text)
-		statements[i] = s.propose(said)
+		proposals[i] = m.Propose(said)
 	}
-	if err := s.logQuoted(ctx, statements); err != nil {
+	if err := m.logQuoted(ctx, proposals); err != nil {
 		return nil, err
 	}
-	outcomes := make([]Outcome, 0, len(statements))
-	for batch := range slices.Chunk(statements, learnBatch) {
-		texts := make([]string, len(batch))
-		for i, said := range batch {
-			texts[i] = clean(said.Draft).Wording()
-		}
-		s.encoder.prepare(texts)
+	outcomes := make([]Outcome, 0, len(proposals))
+	for batch := range slices.Chunk(proposals, LearnBatch) {
 		stored := len(outcomes)
-		err := s.store.Update(ctx, func(tx *store.Tx) error {
+		err := m.Own.Update(ctx, func(tx *store.Tx) error {
 			for _, said := range batch {
-				outcome, err := s.adopt(tx, said)
+				outcome, err := m.Own.Apply(tx, said)
 				if err != nil {
 					return err
 				}
@@ -73,31 +68,30 @@ func (s *Service) Learn(ctx context.Context, statements ...Statement) ([]Outcome
 		if err != nil {
 			return outcomes[:stored], err
 		}
-		if s.progress("learning", len(outcomes), len(statements)); len(outcomes) < len(statements) {
+		if m.Progress("learning", len(outcomes), len(proposals)); len(outcomes) < len(proposals) {
 			store.Yield()
 		}
 	}
 	return outcomes, nil
 }
 
-// learnBatch keeps the lock for less time than a hook will wait for it.
-const learnBatch = 250
+// LearnBatch keeps the lock for less time than a hook will wait for it.
+const LearnBatch = 250
 
 // logQuoted adds to the feedback log those quoted messages that it lacks.
-func (s *Service) logQuoted(ctx context.Context, statements []Statement) error {
+func (m *Memory) logQuoted(ctx context.Context, proposals []Proposal) error {
 	var fresh []Captured
-	for _, said := range statements {
+	for _, said := range proposals {
 		for _, message := range said.Messages {
-			if _, known, err := s.store.Feedback(message.ID); err != nil {
+			if _, known, err := m.Own.Feedback(message.ID); err != nil {
 				return err
 			} else if !known {
-				message.Signal = detect.Classify(detect.Message{Text: message.Text, Turn: message.Turn}).Signal
-				fresh = append(fresh, Captured{Feedback: s.stamp(message)})
+				fresh = append(fresh, Captured{Feedback: m.Stamp(message)})
 			}
 		}
 	}
 	if len(fresh) == 0 {
 		return nil
 	}
-	return s.store.Update(ctx, func(tx *store.Tx) error { return appendUnknown(tx, fresh) })
+	return m.Own.Update(ctx, func(tx *store.Tx) error { return AppendUnknown(tx, fresh) })
 }

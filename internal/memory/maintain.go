@@ -2,83 +2,19 @@ package memory
 
 import (
 	"context"
-	"errors"
 
 	"rlhf/internal/lesson"
 	"rlhf/internal/store"
 )
 
-// Maintenance counts what Maintain did.
-type Maintenance struct {
-	Archived int `json:"archived"`
-	Merged   int `json:"merged"`
-}
-
-// Settle archives what has faded and brings the legacy views up to date. It is
-// cheap when there is nothing to do, so it ends every command and every turn,
-// and no cron job is needed.
-func (s *Service) Settle(ctx context.Context) error {
-	failures := s.foldActivity(ctx)
-	for _, holder := range s.readable() {
-		if !holder.Exists() {
-			continue
-		}
-		_, err := holder.archiveFaded(ctx)
-		if err == nil && holder.scope == InProject {
-			err = holder.writeViews(ctx)
-		}
-		failures = errors.Join(failures, err, holder.refreshVectors(ctx, true))
-	}
-	return failures
-}
-
-// Maintain archives what has faded, and merges every lesson that says the same
-// as an older one. A second run changes nothing.
-func (s *Service) Maintain(ctx context.Context) (done Maintenance, err error) {
-	if err := s.foldActivity(ctx); err != nil {
-		return done, err
-	}
-	for _, holder := range s.readable() {
-		// What others share is theirs to tidy.
-		if holder.scope == InTeam {
-			continue
-		}
-		archived, err := holder.archiveFaded(ctx)
-		if err != nil {
-			return done, err
-		}
-		merged, err := holder.consolidateAll(ctx)
-		done = Maintenance{done.Archived + archived, done.Merged + merged}
-		if err != nil {
-			return done, err
-		}
-	}
-	if !s.Exists() {
-		return done, nil
-	}
-	// A large cell file is only patched in between, and its saliences age.
-	return done, s.store.Update(ctx, func(tx *store.Tx) error { return tx.SetMeta(writtenViews, "") })
-}
-
-// Reindex rebuilds the index from the logs.
-func (s *Service) Reindex(ctx context.Context) error {
-	for _, holder := range s.holders() {
-		if holder.Exists() {
-			if err := holder.store.Rebuild(ctx); err != nil {
-				return err
-			}
-		}
-	}
-	return s.Refresh(ctx)
-}
-
-func (s *Service) archiveFaded(ctx context.Context) (archived int, err error) {
+// ArchiveFaded takes out of use the lessons whose salience has run out.
+func (s *Store) ArchiveFaded(ctx context.Context) (archived int, err error) {
 	for {
-		if due, err := s.store.Faded(1, s.Now()); err != nil || len(due) == 0 {
+		if due, err := s.Faded(1, s.Now()); err != nil || len(due) == 0 {
 			return archived, err
 		}
-		err := s.store.Update(ctx, func(tx *store.Tx) error {
-			due, err := tx.Faded(batchSize, s.Now())
+		err := s.Update(ctx, func(tx *store.Tx) error {
+			due, err := tx.Faded(BatchSize, s.Now())
 			if err != nil {
 				return err
 			}
@@ -96,9 +32,10 @@ func (s *Service) archiveFaded(ctx context.Context) (archived int, err error) {
 	}
 }
 
-func (s *Service) consolidateAll(ctx context.Context) (merged int, err error) {
+// MergeDuplicates merges every lesson that says the same as an older one.
+func (s *Store) MergeDuplicates(ctx context.Context) (merged int, err error) {
 	var ids []string
-	err = s.store.EachLesson(func(l lesson.Lesson) error {
+	err = s.EachLesson(func(l lesson.Lesson) error {
 		if l.Status == lesson.Active {
 			ids = append(ids, l.ID)
 		}
@@ -108,7 +45,7 @@ func (s *Service) consolidateAll(ctx context.Context) (merged int, err error) {
 		return 0, err
 	}
 	// Newest first, so that the older of two duplicates stays.
-	err = s.inBatches(ctx, "consolidating", len(ids), func(tx *store.Tx, i int) error {
+	err = s.InBatches(ctx, "consolidating", len(ids), func(tx *store.Tx, i int) error {
 		before, err := tx.Lesson(ids[len(ids)-1-i])
 		if err != nil {
 			return err
@@ -123,11 +60,11 @@ func (s *Service) consolidateAll(ctx context.Context) (merged int, err error) {
 }
 
 // consolidate merges l into a lesson that says the same, if there is one.
-func (s *Service) consolidate(tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
+func (s *Store) consolidate(tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
 	if l.Status != lesson.Active || l.Pinned {
 		return l, nil
 	}
-	same, _, err := s.relatives(l)
+	same, _, err := s.Relatives(l)
 	if err != nil || same == nil {
 		return l, err
 	}

@@ -8,11 +8,11 @@ import (
 	"rlhf/internal/store"
 )
 
-// hold stores a statement that waits for the user. It touches no other lesson.
-func (s *Service) hold(tx *store.Tx, said Statement) (Outcome, error) {
-	key := fmt.Sprint("pending\x00", canonical(said.Text), said.Within, *said.Request)
+// hold stores a proposal that waits for the user. It touches no other lesson.
+func (s *Store) hold(tx *store.Tx, said Proposal) (Outcome, error) {
+	key := fmt.Sprint("pending\x00", lesson.Canonical(said.Text), said.Within, *said.Request)
 	for attempt := 0; ; attempt++ {
-		said.ID = lessonID(key, attempt)
+		said.ID = lesson.IDFor(key, attempt)
 		held, err := tx.Lesson(said.ID)
 		if errors.Is(err, lesson.ErrNotFound) {
 			break
@@ -28,9 +28,9 @@ func (s *Service) hold(tx *store.Tx, said Statement) (Outcome, error) {
 
 // approve carries out what a pending lesson asks for, as the user's own
 // decision, and returns the lesson that results.
-func (s *Service) approve(tx *store.Tx, pending lesson.Lesson) (lesson.Lesson, error) {
+func (s *Store) approve(tx *store.Tx, pending lesson.Lesson) (lesson.Lesson, error) {
 	request := *pending.Request
-	said := Statement{Lesson: pending, Everywhere: request.Everywhere, SameAs: request.SameAs, Replaces: request.Replaces, proposed: true}
+	said := Proposal{Lesson: pending, Everywhere: request.Everywhere, SameAs: request.SameAs, Replaces: request.Replaces, proposed: true}
 	said.Request, said.Status, said.Source, said.ApprovedBy, said.Reviewed = nil, lesson.Active, lesson.FromUser, lesson.FromUser, true
 	if said.LastSeen, said.FadesFrom = s.Now(), s.Now(); request.Retracts {
 		said.Text, said.Counted = "", true
@@ -38,7 +38,7 @@ func (s *Service) approve(tx *store.Tx, pending lesson.Lesson) (lesson.Lesson, e
 	if said.Session != "" {
 		said.Status = lesson.ForSession
 	}
-	outcome, err := s.adopt(tx, said)
+	outcome, err := s.Apply(tx, said)
 	if err != nil {
 		return pending, err
 	}

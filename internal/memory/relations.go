@@ -10,7 +10,7 @@ import (
 	"rlhf/internal/store"
 )
 
-// kin are the lessons of this store that a statement repeats and reverses.
+// kin are the lessons of this store that a proposal repeats and reverses.
 type kin struct {
 	// id is free for a new lesson.
 	id      string
@@ -19,7 +19,7 @@ type kin struct {
 }
 
 // kinOf takes the proposer's word where it gave one, and compares the rest.
-func (s *Service) kinOf(tx *store.Tx, said *Statement) (k kin, err error) {
+func (s *Store) kinOf(tx *store.Tx, said *Proposal) (k kin, err error) {
 	if k.id, k.same, err = identify(tx, said.Text, said.Within); err != nil {
 		return k, err
 	}
@@ -31,7 +31,7 @@ func (s *Service) kinOf(tx *store.Tx, said *Statement) (k kin, err error) {
 	}
 	compared := said.Lesson
 	compared.Apart = slices.Concat(said.Apart, said.Compared, said.Replaces)
-	alike, opposed, err := s.relatives(compared)
+	alike, opposed, err := s.Relatives(compared)
 	if k.same == nil {
 		k.same = alike
 	}
@@ -65,7 +65,7 @@ func bannedForSession(tx *store.Tx, g *lesson.Guard) (*lesson.Lesson, error) {
 
 // overrule lets the later word stand, which for an import may be the lesson
 // that was stored first. An agent never overrules a person.
-func (s *Service) overrule(tx *store.Tx, outcome Outcome, said Statement, opposed []lesson.Lesson) (Outcome, error) {
+func (s *Store) overrule(tx *store.Tx, outcome Outcome, said Proposal, opposed []lesson.Lesson) (Outcome, error) {
 	for _, other := range opposed {
 		overruled := said.Source == lesson.FromAgent && VouchedFor(other)
 		if overruled && outcome.Action != Created {
@@ -94,11 +94,11 @@ func VouchedFor(l lesson.Lesson) bool {
 	return l.Source != lesson.FromAgent || l.Reviewed || l.Pinned || l.Enforced()
 }
 
-// retractAll takes the lessons that a statement names out of use, in whichever store.
-func (s *Service) retractAll(tx *store.Tx, said Statement) (outcome Outcome, err error) {
+// retractAll takes the lessons that a proposal names out of use, in whichever store.
+func (s *Store) retractAll(tx *store.Tx, said Proposal) (outcome Outcome, err error) {
 	outcome.Action = Retracted
 	for _, id := range said.Replaces {
-		holder, l, err := s.find(id)
+		holder, l, err := s.view().Find(id)
 		if errors.Is(err, lesson.ErrNotFound) || err == nil && !l.InForce() && l.Status != lesson.Pending {
 			continue
 		}
@@ -118,9 +118,9 @@ func (s *Service) retractAll(tx *store.Tx, said Statement) (outcome Outcome, err
 
 // alongside runs work on a store while this one's lock is held. Locks are only
 // ever taken in the order of holders, so two processes cannot wait on each other.
-func (s *Service) alongside(tx *store.Tx, holder *Service, work func(*store.Tx) error) error {
-	if holder.store == s.store {
+func (s *Store) alongside(tx *store.Tx, holder *Store, work func(*store.Tx) error) error {
+	if holder == s {
 		return work(tx)
 	}
-	return holder.store.Update(context.Background(), work)
+	return holder.Update(context.Background(), work)
 }

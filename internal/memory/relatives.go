@@ -2,16 +2,18 @@ package memory
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"rlhf/internal/english/relate"
 	"rlhf/internal/lesson"
+	"rlhf/internal/store/search"
 )
 
-// relatives finds the active lesson that says the same as l, and those that
+// Relatives finds the active lesson that says the same as l, and those that
 // say the opposite.
-func (s *Service) relatives(l lesson.Lesson) (same *lesson.Lesson, opposed []lesson.Lesson, err error) {
-	near, err := s.nearInWords(l.Text)
+func (s *Store) Relatives(l lesson.Lesson) (same *lesson.Lesson, opposed []lesson.Lesson, err error) {
+	near, err := s.NearInWords(l.Text)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -37,15 +39,37 @@ func areApart(a, b lesson.Lesson) bool {
 }
 
 // parsed spares a long job from parsing the same neighbours again and again.
-func (s *Service) parsed(text string) relate.Statement {
+func (s *Store) parsed(text string) relate.Statement {
 	const most = 10_000
-	statement, ok := s.statements[text]
+	statement, ok := s.mem.statements[text]
 	if !ok {
-		if s.statements == nil || len(s.statements) >= most {
-			s.statements = map[string]relate.Statement{}
+		if s.mem.statements == nil || len(s.mem.statements) >= most {
+			s.mem.statements = map[string]relate.Statement{}
 		}
 		statement = relate.Parse(text)
-		s.statements[text] = statement
+		s.mem.statements[text] = statement
 	}
 	return statement
+}
+
+// NearInWords returns the active lessons at the given rows, and then those
+// that share the most words with a text.
+func (s *Store) NearInWords(text string, rows ...uint32) (near []lesson.Lesson, err error) {
+	const most = 8
+	byWords, err := search.Nearest(s.Lessons(), text, most)
+	if err != nil {
+		return nil, err
+	}
+	rows = slices.Concat(rows, byWords)
+	for i, row := range rows {
+		l, err := s.LessonAt(row)
+		// Garbage among the vectors can name a row that has no lesson.
+		if err != nil && !errors.Is(err, lesson.ErrNotFound) {
+			return nil, err
+		}
+		if l.Status == lesson.Active && !slices.Contains(rows[:i], row) {
+			near = append(near, l)
+		}
+	}
+	return near, nil
 }

@@ -20,16 +20,16 @@ type Undone struct {
 
 // Undo reverses the latest merge or supersession that a lesson took part in.
 // The lessons concerned are kept apart from then on.
-func (s *Service) Undo(ctx context.Context, prefix string) (Undone, error) {
+func (m *Memory) Undo(ctx context.Context, prefix string) (Undone, error) {
 	undone := Undone{Freed: []Entry{}}
-	entry, err := s.change(ctx, prefix, func(holder *Service, tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
+	entry, err := m.change(ctx, prefix, func(holder *Store, tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
 		op, freed, err := holder.undo(tx, l)
 		if err != nil {
 			return l, err
 		}
 		undone.Op = op
 		for _, each := range freed {
-			undone.Freed = append(undone.Freed, holder.entry(each))
+			undone.Freed = append(undone.Freed, holder.Entry(each))
 		}
 		return tx.Lesson(l.ID)
 	})
@@ -37,7 +37,7 @@ func (s *Service) Undo(ctx context.Context, prefix string) (Undone, error) {
 	return undone, err
 }
 
-func (s *Service) undo(tx *store.Tx, l lesson.Lesson) (lesson.Op, []lesson.Lesson, error) {
+func (s *Store) undo(tx *store.Tx, l lesson.Lesson) (lesson.Op, []lesson.Lesson, error) {
 	losers := []lesson.Lesson{l}
 	if l.Successor == "" {
 		history, historyErr := tx.History(l.ID)
@@ -93,7 +93,7 @@ func lastReinforcement(history []lesson.Event, absorbed string) (lesson.Event, b
 	return lesson.Event{}, false
 }
 
-func (s *Service) retract(tx *store.Tx, reinforcement lesson.Event) error {
+func (s *Store) retract(tx *store.Tx, reinforcement lesson.Event) error {
 	reinforcement.Op, reinforcement.At = lesson.OpRetracted, s.Now()
 	reinforcement.Origin, reinforcement.Original = "", nil
 	_, err := tx.Record(reinforcement)
@@ -101,25 +101,25 @@ func (s *Service) retract(tx *store.Tx, reinforcement lesson.Event) error {
 }
 
 // split makes a lesson of a wording that was taken as evidence for another.
-func (s *Service) split(tx *store.Tx, l lesson.Lesson, reinforcement lesson.Event) ([]lesson.Lesson, error) {
+func (s *Store) split(tx *store.Tx, l lesson.Lesson, reinforcement lesson.Event) ([]lesson.Lesson, error) {
 	again := reinforcement.Restated
-	if err := s.retract(tx, reinforcement); err != nil || canonical(again.Text) == canonical(l.Text) {
+	if err := s.retract(tx, reinforcement); err != nil || lesson.Canonical(again.Text) == lesson.Canonical(l.Text) {
 		return nil, err
 	}
 	// The guard may have gained checks from the words that now leave.
 	if _, err := s.recompile(tx, l); err != nil {
 		return nil, err
 	}
-	said := Statement{Lesson: lesson.Lesson{
+	said := Proposal{Lesson: lesson.Lesson{
 		Draft: again.Draft, Source: again.Source, Strength: again.Weight, Evidence: again.Count, LastSeen: again.At,
 		Feedback: reinforcement.Feedback, Apart: []string{l.ID},
 	}}
-	outcome, err := s.adopt(tx, said)
+	outcome, err := s.Apply(tx, said)
 	return []lesson.Lesson{outcome.Lesson}, err
 }
 
 // free puts a merged or superseded lesson back beside its successor.
-func (s *Service) free(tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
+func (s *Store) free(tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
 	if l.Status == lesson.Merged {
 		history, err := tx.History(l.Successor)
 		if reinforcement, ok := lastReinforcement(history, l.ID); ok {
@@ -133,28 +133,28 @@ func (s *Service) free(tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
 }
 
 // Merge makes one lesson evidence for another, which keeps its wording.
-func (s *Service) Merge(ctx context.Context, prefix, intoPrefix string) (Entry, error) {
-	other, into, err := s.find(intoPrefix)
+func (m *Memory) Merge(ctx context.Context, prefix, intoPrefix string) (Entry, error) {
+	other, into, err := m.Find(intoPrefix)
 	if err != nil {
 		return Entry{}, err
 	}
-	return s.change(ctx, prefix, func(holder *Service, tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
+	return m.change(ctx, prefix, func(holder *Store, tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
 		if holder != other || l.ID == into.ID || l.Status != lesson.Active || into.Status != lesson.Active {
 			return l, fmt.Errorf("%s and %s must be two lessons in use in the same store; see `rlhf list`", l.ID, into.ID)
 		}
-		if _, err := s.absorb(tx, l, into.ID); err != nil {
+		if _, err := m.Own.absorb(tx, l, into.ID); err != nil {
 			return l, err
 		}
 		return tx.Lesson(into.ID)
 	})
 }
 
-func (s *Service) absorb(tx *store.Tx, l lesson.Lesson, into string) (lesson.Lesson, error) {
-	again, now := restatement(l), s.Now()
+func (s *Store) absorb(tx *store.Tx, l lesson.Lesson, into string) (lesson.Lesson, error) {
+	again, now := l.Restated(), s.Now()
 	again.Lesson = l.ID
 	kept, err := tx.Record(lesson.Event{Op: lesson.OpReinforced, At: now, ID: into, Restated: again, Feedback: l.Feedback})
 	if err == nil && l.Enforced() {
-		_, err = s.guardAgain(tx, kept, Statement{Lesson: lesson.Lesson{Guard: l.Guard}})
+		_, err = s.guardAgain(tx, kept, Proposal{Lesson: lesson.Lesson{Guard: l.Guard}})
 	}
 	if err != nil {
 		return l, err

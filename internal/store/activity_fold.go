@@ -20,7 +20,7 @@ type Recalls map[string][]time.Time
 func (s *Store) ActivityFolded() bool { return s.state.Activity.current(s.Path(ActivityLog)) }
 
 // FoldActivity adds up to limit new lines of the activity log to the index. It
-// returns the recalls of those lessons in them that may have had their chances.
+// returns the recalls of those lessons in them that may have had their quiet.
 func (s *Store) FoldActivity(ctx context.Context, limit int) (recalls Recalls, done bool, err error) {
 	work := func(tx *Tx) (err error) {
 		recalls, done, err = tx.foldActivity(limit)
@@ -120,7 +120,7 @@ func (f fold) recall(a lesson.Activity) {
 	}
 }
 
-// remember keeps as many of the latest sessions as can count as chances.
+// remember keeps as many of the latest sessions as can count as quiet.
 func (sum *lessonSum) remember(r recall) {
 	if i := slices.IndexFunc(sum.Recent, func(old recall) bool { return old.Session == r.Session }); i >= 0 {
 		sum.Recent[i].At = max(sum.Recent[i].At, r.At)
@@ -128,13 +128,13 @@ func (sum *lessonSum) remember(r recall) {
 		sum.Recent = append(sum.Recent, r)
 	}
 	slices.SortFunc(sum.Recent, func(a, b recall) int { return cmp.Compare(a.At, b.At) })
-	sum.Recent = slices.Delete(sum.Recent, 0, max(0, len(sum.Recent)-lesson.MaxChances))
+	sum.Recent = slices.Delete(sum.Recent, 0, max(0, len(sum.Recent)-lesson.MaxQuiet))
 }
 
 func (f fold) recalls() Recalls {
 	recalls := Recalls{}
 	for id, sum := range f.lessons.rows {
-		if len(sum.Recent) < lesson.ChancesPerStep {
+		if len(sum.Recent) < lesson.QuietPerStep {
 			continue
 		}
 		for _, r := range sum.Recent {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"time"
 
 	"rlhf/internal/lesson"
@@ -122,4 +123,27 @@ func (s *Store) CountFeedback(facet Facet) (map[string]Counts, error) {
 func (s *Store) CountFeedbackSince(since time.Time) (count int, err error) {
 	_, err = s.index.one("SELECT count(*) FROM feedback WHERE NOT machine AND at >= ?", []any{since.UnixMilli()}, &count)
 	return count, err
+}
+
+// FeedbackStats count what people said; machine notices are left out.
+type FeedbackStats struct {
+	Counts
+	ByScene    map[string]Counts `json:"by_scene"`
+	ByDomain   map[string]Counts `json:"by_domain"`
+	ByActivity map[string]Counts `json:"by_action_type"`
+	ByOutcome  map[string]Counts `json:"by_outcome"`
+}
+
+// FeedbackStats reads running totals, so its cost does not grow with the log.
+func (s *Store) FeedbackStats() (stats FeedbackStats, err error) {
+	count := func(facet Facet) map[string]Counts {
+		counts, failure := s.CountFeedback(facet)
+		err = errors.Join(err, failure)
+		return counts
+	}
+	stats = FeedbackStats{
+		Counts:  count(ByNothing)[""],
+		ByScene: count(ByScene), ByDomain: count(ByDomain), ByActivity: count(ByActivity), ByOutcome: count(ByOutcome),
+	}
+	return stats, err
 }

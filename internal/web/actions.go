@@ -6,12 +6,12 @@ import (
 	"net/http"
 	"net/url"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
 )
 
 // act does what a button asks of one lesson.
-func act(ctx context.Context, mem *memory.Service, action, id string) (err error) {
+func act(ctx context.Context, mem *app.App, action, id string) (err error) {
 	switch action {
 	case "pin", "unpin":
 		_, err = mem.Pin(ctx, id, action == "pin")
@@ -26,7 +26,7 @@ func act(ctx context.Context, mem *memory.Service, action, id string) (err error
 	case "keep":
 		_, err = mem.Keep(ctx, id)
 	case "dismiss":
-		_, err = mem.Dismiss(ctx, id)
+		_, err = mem.Capturer.Dismiss(ctx, id)
 	default:
 		err = fmt.Errorf("unknown action %q", action)
 	}
@@ -52,13 +52,13 @@ func notice(action string) string {
 	}[action]
 }
 
-func changeLesson(r *http.Request, mem *memory.Service) (reply, error) {
+func changeLesson(r *http.Request, mem *app.App) (reply, error) {
 	id, action := r.PathValue("id"), r.PostForm.Get("action")
 	done := reply{redirect: "/lessons/" + url.PathEscape(id) + "?done=" + url.QueryEscape(action)}
 	if action != "edit" {
 		return done, act(r.Context(), mem, action, id)
 	}
-	page, err := newLessonPage(mem, id)
+	page, err := newLessonPage(r.Context(), mem, id)
 	if err != nil {
 		return reply{}, err
 	}
@@ -76,7 +76,7 @@ func changeLesson(r *http.Request, mem *memory.Service) (reply, error) {
 
 // answerReview acts on the ids in the form, so never on a lesson that arrived
 // after the page was shown.
-func answerReview(r *http.Request, mem *memory.Service) (reply, error) {
+func answerReview(r *http.Request, mem *app.App) (reply, error) {
 	action := r.PostForm.Get("action")
 	for _, id := range r.PostForm["id"] {
 		if err := act(r.Context(), mem, action, id); err != nil {

@@ -3,7 +3,7 @@ package web
 import (
 	"math"
 
-	"rlhf/internal/memory"
+	"rlhf/internal/report"
 )
 
 const (
@@ -22,7 +22,7 @@ type chart struct {
 }
 
 type bar struct {
-	memory.Period
+	report.Period
 	X, Middle, Y, Width, Height float64
 	Labelled, Later             bool
 }
@@ -32,7 +32,7 @@ type gridLine struct {
 	Value int
 }
 
-func newChart(r memory.Report) (c chart) {
+func newChart(r report.Report) (c chart) {
 	highest := 1.0
 	for _, period := range r.Series {
 		if period.Rate != nil {
@@ -50,7 +50,7 @@ func newChart(r memory.Report) (c chart) {
 			b.Height = *period.Rate / float64(step*gridSteps)
 		}
 		b.X, b.Y = b.Middle-b.Width/2, 1-b.Height
-		b.Later = r.Trend.Direction == memory.TooLittleData || period.Start >= r.Trend.Later.Start
+		b.Later = r.Trend.Direction == report.TooLittleData || period.Start >= r.Trend.Later.Start
 		c.Bars = append(c.Bars, b)
 	}
 	return c

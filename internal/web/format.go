@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"rlhf/internal/memory"
+	"rlhf/internal/report"
 )
 
 // number groups the digits of a count.
@@ -23,7 +23,7 @@ func counted(n int, noun string) string {
 	return number(n) + " " + noun
 }
 
-func rate(f memory.Figures) string {
+func rate(f report.Figures) string {
 	if f.Rate == nil {
 		return "–"
 	}

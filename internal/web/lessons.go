@@ -2,13 +2,17 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/recall"
+	"rlhf/internal/report"
 )
 
 const (
@@ -20,13 +24,13 @@ const (
 
 // listing is a page of lessons, with the links to its neighbours.
 type listing struct {
-	memory.Page
+	report.Page
 	First, Last    int
 	Previous, Next string
 }
 
 // paged fetches the page that was asked for, or the last if the list is shorter than that.
-func paged(r *http.Request, fetch func(offset, limit int) (memory.Page, error)) (listing, error) {
+func paged(r *http.Request, fetch func(offset, limit int) (report.Page, error)) (listing, error) {
 	query := r.URL.Query()
 	n, _ := strconv.Atoi(query.Get("page"))
 	n = min(max(n, 1), maxPage)
@@ -58,7 +62,7 @@ type lessonsPage struct {
 	Statuses     []lesson.Status
 }
 
-func listLessons(r *http.Request, mem *memory.Service) (_ reply, err error) {
+func listLessons(r *http.Request, mem *app.App) (_ reply, err error) {
 	page := lessonsPage{
 		Query: strings.TrimSpace(r.FormValue("q")), Scene: r.FormValue("scene"), Scenes: mem.Scenes(),
 		Status:   cmp.Or(lesson.Status(r.FormValue("status")), lesson.Active),
@@ -70,19 +74,19 @@ func listLessons(r *http.Request, mem *memory.Service) (_ reply, err error) {
 	if page.Query != "" {
 		page.Status = lesson.Active // no others are indexed
 	}
-	page.List, err = paged(r, func(offset, limit int) (memory.Page, error) {
+	page.List, err = paged(r, func(offset, limit int) (report.Page, error) {
 		if page.Query == "" {
-			return mem.Browse(page.Status, page.Scene, offset, limit)
+			return mem.Reporter.Browse(page.Status, page.Scene, offset, limit)
 		}
 		return search(mem, page.Query, page.Scene, offset, limit)
 	})
 	return reply{Template: "lessons", Title: "Lessons", Data: page}, err
 }
 
-func search(mem *memory.Service, text, scene string, offset, limit int) (memory.Page, error) {
-	hits, err := mem.Search(memory.Query{Text: text, Limit: maxHits})
-	hits = slices.DeleteFunc(hits, func(hit memory.Hit) bool { return scene != "" && hit.Scene != scene })
-	page := memory.Page{Total: len(hits)}
+func search(mem *app.App, text, scene string, offset, limit int) (report.Page, error) {
+	hits, err := mem.Recaller.Search(recall.Query{Text: text, Limit: maxHits})
+	hits = slices.DeleteFunc(hits, func(hit recall.Hit) bool { return scene != "" && hit.Scene != scene })
+	page := report.Page{Total: len(hits)}
 	for _, hit := range hits[min(offset, len(hits)):min(offset+limit, len(hits))] {
 		page.Entries = append(page.Entries, hit.Entry)
 	}
@@ -90,7 +94,7 @@ func search(mem *memory.Service, text, scene string, offset, limit int) (memory.
 }
 
 type lessonPage struct {
-	memory.Detail
+	report.Detail
 	Affected []lesson.Lesson
 	// Form is what the edit form holds, and Problem is why that was not saved.
 	Form       editForm
@@ -100,22 +104,22 @@ type lessonPage struct {
 	Severities []lesson.Severity
 }
 
-func newLessonPage(mem *memory.Service, id string) (lessonPage, error) {
-	detail, err := mem.Show(id)
+func newLessonPage(ctx context.Context, mem *app.App, id string) (lessonPage, error) {
+	detail, err := mem.Show(ctx, id)
 	scenes := mem.Scenes()
 	// An imported lesson may have a scene that the vocabulary lacks.
 	if !slices.Contains(scenes, detail.Scene) {
 		scenes = append([]string{detail.Scene}, scenes...)
 	}
-	return lessonPage{Detail: detail, Affected: mem.Affected(detail.Lesson), Form: formOf(detail.Lesson), Scenes: scenes, Types: lesson.Types, Severities: lesson.Severities}, err
+	return lessonPage{Detail: detail, Affected: mem.Reporter.Affected(detail.Lesson), Form: formOf(detail.Lesson), Scenes: scenes, Types: lesson.Types, Severities: lesson.Severities}, err
 }
 
 func (p lessonPage) reply(status int) reply {
 	return reply{Template: "lesson", Title: "Lesson " + p.ID, Data: p, status: status}
 }
 
-func showLesson(r *http.Request, mem *memory.Service) (reply, error) {
-	page, err := newLessonPage(mem, r.PathValue("id"))
+func showLesson(r *http.Request, mem *app.App) (reply, error) {
+	page, err := newLessonPage(r.Context(), mem, r.PathValue("id"))
 	return page.reply(http.StatusOK), err
 }
 
@@ -126,12 +130,12 @@ type reviewPage struct {
 	Affected map[string][]lesson.Lesson
 }
 
-func reviewQueue(r *http.Request, mem *memory.Service) (reply, error) {
-	list, err := paged(r, mem.BrowseReview)
+func reviewQueue(r *http.Request, mem *app.App) (reply, error) {
+	list, err := paged(r, mem.Reporter.BrowseReview)
 	page := reviewPage{listing: list, Affected: map[string][]lesson.Lesson{}}
 	for _, e := range list.Entries {
 		if e.Status == lesson.Pending {
-			page.Affected[e.ID] = mem.Affected(e.Lesson)
+			page.Affected[e.ID] = mem.Reporter.Affected(e.Lesson)
 		} else {
 			page.InUse = append(page.InUse, e.ID)
 		}

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strconv"
 
-	"rlhf/internal/memory"
+	"rlhf/internal/app"
+	"rlhf/internal/report"
 	"rlhf/internal/store"
 )
 
@@ -18,23 +19,23 @@ const (
 )
 
 type overviewPage struct {
-	memory.Report
+	report.Report
 	Empty              bool
 	Verdict, Basis     string
 	Periods            []int
 	Active             int
 	Chart              chart
-	Stopping, Repeated []memory.LessonReport
+	Stopping, Repeated []report.LessonReport
 	Scenes, Outcomes   []slice
 }
 
-func overview(r *http.Request, mem *memory.Service) (reply, error) {
+func overview(r *http.Request, mem *app.App) (reply, error) {
 	periods := []int{14, 30, defaultDays, 365}
 	days, _ := strconv.Atoi(r.FormValue("days"))
 	if !slices.Contains(periods, days) {
 		days = defaultDays
 	}
-	report, err := mem.Report(days)
+	report, err := mem.Report(r.Context(), days)
 	if err != nil {
 		return reply{}, err
 	}
@@ -49,31 +50,31 @@ func overview(r *http.Request, mem *memory.Service) (reply, error) {
 }
 
 // verdict answers "is my agent getting better?", and claims no more than the trend does.
-func verdict(t memory.Trend) (sentence, basis string) {
+func verdict(t report.Trend) (sentence, basis string) {
 	change := fmt.Sprintf("from %s to %s per 100 prompts.", rate(t.Earlier.Figures), rate(t.Later.Figures))
 	halves := fmt.Sprintf("%s before %s, against %s since. ", counted(t.Earlier.Prompts, "prompt"), day(t.Later.Start), number(t.Later.Prompts))
 	const beyondChance = "The gap is more than chance explains, but it does not name a cause: the work, the model and your habits change too."
 	switch t.Direction {
-	case memory.Falling:
+	case report.Falling:
 		return "It looks that way: corrections fell " + change, halves + beyondChance
-	case memory.Rising:
+	case report.Rising:
 		return "It does not look that way: corrections rose " + change, halves + beyondChance
-	case memory.NoClearChange:
+	case report.NoClearChange:
 		return "No clear change: corrections went " + change, halves + "The gap is within what chance explains."
 	}
 	return "It is too early to tell.", fmt.Sprintf("A trend takes %d prompts in %d sessions, and as many again on later days.",
-		memory.MinTrendPrompts, memory.MinTrendSessions)
+		report.MinTrendPrompts, report.MinTrendSessions)
 }
 
 func top[T any](rows []T) []T { return rows[:min(len(rows), topRows)] }
 
-func mostBlocking(lessons []memory.LessonReport) (blocking []memory.LessonReport) {
+func mostBlocking(lessons []report.LessonReport) (blocking []report.LessonReport) {
 	for _, l := range lessons {
 		if l.Blocked.Count > 0 {
 			blocking = append(blocking, l)
 		}
 	}
-	slices.SortStableFunc(blocking, func(a, b memory.LessonReport) int { return b.Blocked.Count - a.Blocked.Count })
+	slices.SortStableFunc(blocking, func(a, b report.LessonReport) int { return b.Blocked.Count - a.Blocked.Count })
 	return blocking
 }
 

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
+	"rlhf/internal/report"
 	"rlhf/internal/store"
 )
 
@@ -27,14 +28,14 @@ func TestLessonActions(t *testing.T) {
 	id := w.learn(lesson.FromUser, "Never use yarn here")
 	for _, c := range []struct {
 		action string
-		holds  func(memory.Detail) bool
+		holds  func(report.Detail) bool
 	}{
-		{"pin", func(d memory.Detail) bool { return d.Pinned }},
-		{"unpin", func(d memory.Detail) bool { return !d.Pinned }},
-		{"guard-off", func(d memory.Detail) bool { return !d.Enforced() }},
-		{"guard-on", func(d memory.Detail) bool { return d.Enforced() }},
-		{"forget", func(d memory.Detail) bool { return d.Status == lesson.Forgotten }},
-		{"restore", func(d memory.Detail) bool { return d.Status == lesson.Active }},
+		{"pin", func(d report.Detail) bool { return d.Pinned }},
+		{"unpin", func(d report.Detail) bool { return !d.Pinned }},
+		{"guard-off", func(d report.Detail) bool { return !d.Enforced() }},
+		{"guard-on", func(d report.Detail) bool { return d.Enforced() }},
+		{"forget", func(d report.Detail) bool { return d.Status == lesson.Forgotten }},
+		{"restore", func(d report.Detail) bool { return d.Status == lesson.Active }},
 	} {
 		w.get(w.post("/lessons/"+id, "action="+c.action), `role="status"`)
 		if !c.holds(w.lesson(id)) {
@@ -72,8 +73,8 @@ func TestReviewTouchesOnlyWhatWasShown(t *testing.T) {
 
 // fill records n lessons, spread over both sides of the index's order.
 func (w world) fill(n int) {
-	w.use(func(mem *memory.Service) error {
-		s, err := store.Open(mem.StoreDir(), store.Options{})
+	w.use(func(mem *app.App) error {
+		s, err := store.Open(mem.Own.Dir(), store.Options{})
 		if err != nil {
 			return err
 		}
@@ -115,10 +116,10 @@ func TestPagesShowEachLessonOnce(t *testing.T) {
 }
 
 func TestVerdictFollowsTheTrend(t *testing.T) {
-	for direction, want := range map[memory.Direction]string{
-		memory.Falling: "fell", memory.Rising: "rose", memory.NoClearChange: "No clear change", memory.TooLittleData: "too early",
+	for direction, want := range map[report.Direction]string{
+		report.Falling: "fell", report.Rising: "rose", report.NoClearChange: "No clear change", report.TooLittleData: "too early",
 	} {
-		if got, _ := verdict(memory.Trend{Direction: direction}); !strings.Contains(got, want) {
+		if got, _ := verdict(report.Trend{Direction: direction}); !strings.Contains(got, want) {
 			t.Errorf("%s: %q", direction, got)
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
 	"rlhf/internal/store"
 )
 
@@ -22,8 +22,8 @@ func (w world) propose(id, replaces string) {
 			Checks: []lesson.Check{{Kind: lesson.CommandCheck, Command: &lesson.Command{Program: "ship"}}},
 		},
 	}
-	w.use(func(mem *memory.Service) error {
-		s, err := store.Open(mem.StoreDir(), store.Options{})
+	w.use(func(mem *app.App) error {
+		s, err := store.Open(mem.Own.Dir(), store.Options{})
 		if err != nil {
 			return err
 		}

@@ -13,7 +13,7 @@ import (
 
 	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
+	"rlhf/internal/report"
 	"rlhf/internal/store"
 )
 
@@ -23,7 +23,7 @@ var assets embed.FS
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"number": number, "counted": counted, "rate": rate, "day": day, "when": when, "share": share,
-		"join": strings.Join, "describe": guard.Describe, "doubt": memory.Doubt,
+		"join": strings.Join, "describe": guard.Describe, "doubt": report.Doubt,
 	}).ParseFS(assets, "assets/*.html"))
 })
 

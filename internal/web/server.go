@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"rlhf/internal/memory"
+	"rlhf/internal/app"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 
 // Server serves one project's memory on loopback.
 type Server struct {
-	options  memory.Options
+	options  app.Options
 	log      io.Writer
 	listener net.Listener
 	port     string
@@ -36,7 +36,7 @@ type Server struct {
 }
 
 // Listen takes a loopback port; 0 means any that is free.
-func Listen(port int, options memory.Options, log io.Writer) (*Server, error) {
+func Listen(port int, options app.Options, log io.Writer) (*Server, error) {
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 	if err != nil {
 		return nil, err
@@ -87,11 +87,11 @@ func (s *Server) handler() http.Handler {
 }
 
 // route runs a page or an action on a current memory, and sends its reply.
-func (s *Server) route(run func(*http.Request, *memory.Service) (reply, error)) http.HandlerFunc {
+func (s *Server) route(run func(*http.Request, *app.App) (reply, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var answer reply
 		var root string
-		err := s.withMemory(r.Context(), func(mem *memory.Service) (err error) {
+		err := s.withMemory(r.Context(), func(mem *app.App) (err error) {
 			root = mem.Project.Root
 			answer, err = run(r, mem)
 			return err
@@ -105,10 +105,10 @@ func (s *Server) route(run func(*http.Request, *memory.Service) (reply, error)) 
 
 // withMemory opens the memory for one request only: between requests, hooks
 // and commands write to it, rebuild its index and change its model.
-func (s *Server) withMemory(ctx context.Context, run func(*memory.Service) error) error {
+func (s *Server) withMemory(ctx context.Context, run func(*app.App) error) error {
 	s.calling.Lock()
 	defer s.calling.Unlock()
-	return memory.Use(ctx, s.options, run, func(err error) {
+	return app.Use(ctx, s.options, run, func(err error) {
 		if ctx.Err() == nil {
 			fmt.Fprintf(s.log, "rlhf: %v\n", err)
 		}

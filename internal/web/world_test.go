@@ -8,8 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"rlhf/internal/app"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/report"
 )
 
 // world is a dashboard over a scratch project.
@@ -21,10 +23,10 @@ type world struct {
 func newWorld(t testing.TB) world {
 	t.Setenv("RLHF_HOME", t.TempDir())
 	t.Setenv("RLHF_MODEL", "")
-	return world{t, &Server{options: memory.Options{Dir: t.TempDir()}, log: io.Discard, port: "7777", token: "the-token", csrf: "the-csrf"}}
+	return world{t, &Server{options: app.Options{Dir: t.TempDir()}, log: io.Discard, port: "7777", token: "the-token", csrf: "the-csrf"}}
 }
 
-func (w world) use(run func(*memory.Service) error) {
+func (w world) use(run func(*app.App) error) {
 	w.Helper()
 	if err := w.withMemory(w.Context(), run); err != nil {
 		w.Fatal(err)
@@ -32,8 +34,8 @@ func (w world) use(run func(*memory.Service) error) {
 }
 
 func (w world) learn(source lesson.Source, text string) (id string) {
-	w.use(func(mem *memory.Service) error {
-		said := memory.Statement{Lesson: lesson.Lesson{Draft: lesson.Draft{Text: text, Standing: true}, Source: source}}
+	w.use(func(mem *app.App) error {
+		said := memory.Proposal{Lesson: lesson.Lesson{Draft: lesson.Draft{Text: text, Standing: true}, Source: source}}
 		outcomes, err := mem.Learn(w.Context(), said)
 		if err == nil {
 			id = outcomes[0].Lesson.ID
@@ -43,9 +45,9 @@ func (w world) learn(source lesson.Source, text string) (id string) {
 	return id
 }
 
-func (w world) lesson(id string) (detail memory.Detail) {
-	w.use(func(mem *memory.Service) (err error) {
-		detail, err = mem.Show(id)
+func (w world) lesson(id string) (detail report.Detail) {
+	w.use(func(mem *app.App) (err error) {
+		detail, err = mem.Show(w.Context(), id)
 		return err
 	})
 	return detail

@@ -140,3 +140,7 @@ func (r *reader) emit(text string) {
 		Text: text, Via: lesson.ViaPrompt, Turn: r.talk.Ask(text),
 	})
 }
+
+// Host stands for the agent in feedback from a history, where a message may
+// bear only the time at which its session began.
+const Host = "specstory"

@@ -4,17 +4,16 @@ package backfill
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"slices"
 	"time"
 
+	"rlhf/internal/learn/capture"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
 	"rlhf/internal/project"
+	"rlhf/internal/report"
 )
 
 // Options say what to read.
@@ -28,8 +27,17 @@ type Options struct {
 	// Since leaves out what was said earlier.
 	Since  time.Time
 	DryRun bool
+	// With opens the project at root for use. In a dry run it must open a copy.
+	With func(root string, use func(Target) error) error
 	// Progress hears of long work, and must be set.
 	Progress func(step string, done, total int64)
+}
+
+// Target is a project that learns from its past.
+type Target struct {
+	Capturer *capture.Capturer
+	Activity *report.Activity
+	Reporter report.Reporter
 }
 
 // run is one backfill, with the files to read for each project.
@@ -85,7 +93,7 @@ func start(options Options) (*run, error) {
 
 // Messages returns all that was typed in one project's sessions, redacted, in
 // the order of reading. It stores nothing.
-func Messages(mem *memory.Service, options Options) ([]memory.Past, Report, error) {
+func Messages(capturer *capture.Capturer, options Options) ([]capture.Past, Report, error) {
 	r, err := start(options)
 	if err != nil {
 		return nil, Report{}, err
@@ -96,7 +104,7 @@ func Messages(mem *memory.Service, options Options) ([]memory.Past, Report, erro
 	}
 	past := r.gather(func(batch []lesson.Feedback) []lesson.Feedback {
 		for i, message := range batch {
-			batch[i] = mem.Quotable(message)
+			batch[i] = capturer.Quotable(message)
 		}
 		return batch
 	}, p, &result)
@@ -212,16 +220,16 @@ func (r *run) learn(ctx context.Context, p *plan) (err error) {
 		result.TrackedHistories = p.addHistories()
 	}
 	if len(p.sources) > 0 {
-		err = r.withMemory(ctx, p.Root, func(mem *memory.Service) error {
-			past := r.gather(mem.Sift, p, &result)
-			done, err := mem.Backfill(ctx, past)
+		err = r.With(p.Root, func(into Target) error {
+			past := r.gather(into.Capturer.Sift, p, &result)
+			done, err := into.Capturer.Backfill(ctx, past)
 			if err == nil {
-				err = result.storePrompts(ctx, mem)
+				err = result.storePrompts(ctx, into.Activity)
 			}
 			if err != nil {
 				return err
 			}
-			said, err := mem.MostSaid()
+			said, err := into.Reporter.MostSaid()
 			result.summarise(past, done, said)
 			return err
 		})
@@ -230,36 +238,4 @@ func (r *run) learn(ctx context.Context, p *plan) (err error) {
 		r.report.Projects = append(r.report.Projects, result)
 	}
 	return err
-}
-
-// withMemory hands a dry run a throwaway copy of the store, so that it shows
-// the very lessons that a real run would make.
-func (r *run) withMemory(ctx context.Context, root string, use func(*memory.Service) error) (err error) {
-	var scratch string
-	if r.DryRun {
-		if scratch, err = os.MkdirTemp("", "rlhf-dry-run-"); err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	}
-	mem, err := memory.Open(memory.Options{Dir: root, Progress: r.Progress})
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, mem.Close()) }()
-	switch {
-	case mem.ConfigErr != nil:
-		return mem.ConfigErr
-	case r.DryRun:
-		err = mem.Rehearse(ctx, scratch)
-	default:
-		err = mem.Refresh(ctx)
-	}
-	if err == nil {
-		err = use(mem)
-	}
-	if err != nil || r.DryRun {
-		return err
-	}
-	return mem.Settle(ctx)
 }

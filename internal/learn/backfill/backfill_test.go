@@ -1,6 +1,7 @@
-package backfill
+package backfill_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,9 +9,12 @@ import (
 	"testing"
 	"time"
 
+	"rlhf/internal/app"
 	"rlhf/internal/jsonl"
+	"rlhf/internal/learn/backfill"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/store/erase"
 )
 
 const yarn = "Never use yarn in this project"
@@ -50,26 +54,26 @@ func (w world) typed(session string, at time.Time, text string) {
 	w.must(jsonl.Note(filepath.Join(w.transcripts, session+".jsonl"), line))
 }
 
-func (w world) withMemory(use func(*memory.Service)) {
-	mem, err := memory.Open(memory.Options{Dir: w.dir})
+func (w world) withMemory(use func(*app.App)) {
+	mem, err := app.Open(app.Options{Dir: w.dir})
 	w.must(err)
-	w.must(mem.Refresh(w.Context()))
+	w.must(mem.CatchUp(w.Context(), app.Thorough))
 	use(mem)
 	w.must(mem.Close())
 }
 
 // captured hears a prompt as the hook does, and returns its lesson's id.
 func (w world) captured(session string, at time.Time, text string) (id string) {
-	w.withMemory(func(mem *memory.Service) {
-		got, err := mem.Capture(w.Context(), lesson.Feedback{Text: text, At: at, Session: session, Via: lesson.ViaPrompt})
+	w.withMemory(func(mem *app.App) {
+		got, err := mem.Capturer.Capture(w.Context(), lesson.Feedback{Text: text, At: at, Session: session, Via: lesson.ViaPrompt})
 		w.must(err)
 		id = got.Outcomes[0].Lesson.ID
 	})
 	return id
 }
 
-func (w world) backfill() Project {
-	report, err := Run(w.Context(), Options{Dir: w.dir, Progress: func(string, int64, int64) {}})
+func (w world) backfill() backfill.Project {
+	report, err := app.Backfill(w.Context(), backfill.Options{Dir: w.dir, Progress: func(string, int64, int64) {}})
 	if w.must(err); len(report.Failures) > 0 {
 		w.Fatal(report.Failures)
 	}
@@ -88,7 +92,7 @@ func TestFortySessionsWithThreeRules(t *testing.T) {
 	w.must(jsonl.Note(filepath.Join(w.transcripts, "s7.jsonl"), []byte(`{"type":"user","message":{"content":"Never`)))
 	w.captured("s10", monday.AddDate(0, 0, 10).Add(65*time.Second), rules[1])
 	got := w.backfill()
-	want := Said{got.MostSaid[0].ID, got.MostSaid[0].Text, 2, monday.Add(time.Minute), monday.AddDate(0, 0, 30).Add(time.Minute), true, got.MostSaid[0].Guard}
+	want := backfill.Said{got.MostSaid[0].ID, got.MostSaid[0].Text, 2, monday.Add(time.Minute), monday.AddDate(0, 0, 30).Add(time.Minute), true, got.MostSaid[0].Guard}
 	if len(got.MostSaid) != 3 || got.MostSaid[0] != want || got.Added != 3 || got.Sessions != 40 || got.Skipped.Cut != 1 {
 		t.Errorf("got %+v", got)
 	}
@@ -118,16 +122,16 @@ func TestTheLaterRuleStandsWhateverTheOrderOfFiles(t *testing.T) {
 	if len(got.MostSaid) != 1 || !got.MostSaid[0].Last.After(monday) || got.Replaced != 1 {
 		t.Errorf("got %+v", got)
 	}
-	if want := []PromptCount{{"2025-03-03", "claude", "b", 1}, {"2025-03-04", "claude", "a", 1}}; !slices.Equal(got.Prompts, want) {
+	if want := []backfill.PromptCount{{"2025-03-03", "claude", "b", 1}, {"2025-03-04", "claude", "a", 1}}; !slices.Equal(got.Prompts, want) {
 		t.Errorf("prompts %+v", got.Prompts)
 	}
 }
 
 func TestWhatWasTakenBackStaysGone(t *testing.T) {
-	for name, drop := range map[string]func(*memory.Service, string) (memory.Entry, error){
-		"forget": func(mem *memory.Service, id string) (memory.Entry, error) { return mem.Forget(t.Context(), id) },
-		"purge": func(mem *memory.Service, id string) (memory.Entry, error) {
-			purged, err := mem.Purge(t.Context(), id)
+	for name, drop := range map[string]func(*app.App, string) (memory.Entry, error){
+		"forget": func(mem *app.App, id string) (memory.Entry, error) { return mem.Forget(t.Context(), id) },
+		"purge": func(mem *app.App, id string) (memory.Entry, error) {
+			purged, err := mem.PurgeEverywhere(t.Context(), id, func(context.Context, *erase.Erasure) error { return nil })
 			return purged.Entry, err
 		},
 	} {
@@ -135,7 +139,7 @@ func TestWhatWasTakenBackStaysGone(t *testing.T) {
 		w.typed("before the hooks", monday.AddDate(0, 0, -1), yarn)
 		w.typed("live", monday, yarn)
 		id := w.captured("live", monday.Add(time.Second), yarn)
-		w.withMemory(func(mem *memory.Service) {
+		w.withMemory(func(mem *app.App) {
 			_, err := drop(mem, id)
 			w.must(err)
 		})
@@ -150,7 +154,7 @@ func TestParseSince(t *testing.T) {
 		"30d": monday.AddDate(0, 0, -30), "2w": monday.AddDate(0, 0, -14), "2025-03-03": monday.Truncate(24 * time.Hour),
 		"-3d": {}, "d": {}, "01/02/2025": {},
 	} {
-		if got, err := ParseSince(text, monday); !got.Equal(want) || (err != nil) != want.IsZero() {
+		if got, err := backfill.ParseSince(text, monday); !got.Equal(want) || (err != nil) != want.IsZero() {
 			t.Errorf("%q: %v, %v", text, got, err)
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"rlhf/internal/english/detect"
 	"rlhf/internal/host"
 	"rlhf/internal/host/specstory"
+	"rlhf/internal/learn/capture"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
 )
 
 // A batch of messages is encoded on all cores, and only its feedback is kept.
@@ -35,7 +35,7 @@ type gatherer struct {
 	found   []lesson.Feedback
 }
 
-func (r *run) gather(keep func([]lesson.Feedback) []lesson.Feedback, p *plan, result *Project) []memory.Past {
+func (r *run) gather(keep func([]lesson.Feedback) []lesson.Feedback, p *plan, result *Project) []capture.Past {
 	g := gatherer{keep: keep, sessions: map[string][]string{}, native: map[string]bool{}, prompts: map[PromptCount]int{}}
 	advance, finish := r.meter("reading sessions", p.sources)
 	for _, s := range inReadingOrder(p.sources) {
@@ -61,9 +61,9 @@ func (r *run) gather(keep func([]lesson.Feedback) []lesson.Feedback, p *plan, re
 	g.sift()
 	finish()
 	result.count(len(g.sessions), g.prompts)
-	past := make([]memory.Past, len(g.found))
+	past := make([]capture.Past, len(g.found))
 	for i, feedback := range g.found {
-		past[i] = memory.Past{Feedback: feedback, Sessions: g.sessions[feedback.ID]}
+		past[i] = capture.Past{Feedback: feedback, Sessions: g.sessions[feedback.ID]}
 	}
 	return past
 }
@@ -85,7 +85,7 @@ func inReadingOrder(sources []source) []source {
 func (g *gatherer) hear(s source, said host.Utterance, worktree string) {
 	heard := lesson.Feedback{
 		ID: "fb_" + said.ID, At: said.At, Text: detect.Typed(said.Text), Turn: said.Turn,
-		Via: said.Via, Host: memory.ExportHost, Session: said.Session,
+		Via: said.Via, Host: specstory.Host, Session: said.Session,
 	}
 	if s.agent != nil {
 		heard.Host, g.native[said.Session] = s.agent.Name(), true

@@ -10,8 +10,9 @@ import (
 	"time"
 
 	"rlhf/internal/host"
+	"rlhf/internal/learn/capture"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
+	"rlhf/internal/report"
 )
 
 // Report is what a backfill found.
@@ -81,19 +82,19 @@ func (p *Project) count(messages int, prompts map[PromptCount]int) {
 	p.Messages, p.Sessions = messages, len(sessions)
 }
 
-func (p *Project) storePrompts(ctx context.Context, mem *memory.Service) error {
-	past := make([]memory.PastPrompts, len(p.Prompts))
+func (p *Project) storePrompts(ctx context.Context, activity *report.Activity) error {
+	past := make([]report.PastPrompts, len(p.Prompts))
 	for i, count := range p.Prompts {
 		day, err := time.Parse(time.DateOnly, count.Day)
 		if err != nil {
 			return err
 		}
-		past[i] = memory.PastPrompts{Day: day, Host: count.Host, Session: count.Session, Count: count.Count}
+		past[i] = report.PastPrompts{Day: day, Host: count.Host, Session: count.Session, Count: count.Count}
 	}
-	return mem.CountPrompts(ctx, past)
+	return activity.CountPrompts(ctx, past)
 }
 
-func (p *Project) summarise(past []memory.Past, done memory.Backfilled, lessons []lesson.Lesson) {
+func (p *Project) summarise(past []capture.Past, done capture.Backfilled, lessons []lesson.Lesson) {
 	p.Feedback, p.Added, p.Replaced = len(past), done.Added, done.Replaced
 	for _, one := range past {
 		if one.Signal == lesson.Negative {

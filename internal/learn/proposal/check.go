@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rlhf/internal/english/compile"
+	"rlhf/internal/english/detect"
 	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
@@ -18,7 +19,7 @@ import (
 
 // checker decides what each of one proposer's proposals may do.
 type checker struct {
-	mem *memory.Service
+	mem *memory.Memory
 	Proposer
 	speeches []speech
 	// claimed holds the lessons that an earlier proposal has taken for its own.
@@ -33,7 +34,7 @@ type target struct {
 
 // draft is one proposal on its way to the memory.
 type draft struct {
-	memory.Statement
+	memory.Proposal
 	given    lesson.Proposal
 	evidence evidence
 	same     *target
@@ -41,7 +42,7 @@ type draft struct {
 	result   *Result
 }
 
-func (c *checker) check(p lesson.Proposal, result *Result) (memory.Statement, error) {
+func (c *checker) check(p lesson.Proposal, result *Result) (memory.Proposal, error) {
 	d := &draft{given: p, result: result}
 	d.Text, d.Type, d.Scene, d.Tags, d.Within, d.Cues = p.Text, p.Type, p.Scene, p.Tags, p.Within, p.Cues
 	d.Everywhere, d.Pinned, d.Feedback = p.User, c.Pinned, c.Feedback
@@ -51,7 +52,7 @@ func (c *checker) check(p lesson.Proposal, result *Result) (memory.Statement, er
 		result.Refused, err = err.Error(), nil
 	}
 	if err != nil || result.Refused != "" {
-		return d.Statement, err
+		return d.Proposal, err
 	}
 	var fault string
 	d.evidence, fault = verify(p.Quotes, c.quotable(d))
@@ -74,7 +75,7 @@ func (c *checker) check(p lesson.Proposal, result *Result) (memory.Statement, er
 		c.limitToSession(d)
 	}
 	d.finish()
-	return d.Statement, err
+	return d.Proposal, err
 }
 
 // resolve looks up the lessons that a proposal names.
@@ -155,7 +156,7 @@ func (c *checker) fromQuotes(d *draft) error {
 	d.Source, d.WordedBy, d.Standing, d.Compared = lesson.FromUser, c.Author, true, c.Shown
 	d.Quotes, d.Feedback = d.evidence.sentences, nil
 	for _, message := range d.evidence.messages {
-		record, logged, err := c.mem.Logged(message.ID)
+		record, logged, err := c.mem.Own.Feedback(message.ID)
 		if err != nil {
 			return err
 		}
@@ -163,6 +164,7 @@ func (c *checker) fromQuotes(d *draft) error {
 			d.result.Refused = "the user has said that those words were not feedback"
 		}
 		if d.FirstSeen, d.LastSeen = cmp.Or(d.FirstSeen, message.At), message.At; message.ID != "" {
+			message.Signal = detect.Classify(detect.Message{Text: message.Text, Turn: message.Turn}).Signal
 			d.Messages, d.Feedback = append(d.Messages, message.Feedback), append(d.Feedback, message.ID)
 		}
 	}

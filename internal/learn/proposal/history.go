@@ -20,7 +20,7 @@ func (c *checker) matchOwnMessage(d *draft) error {
 	var bestScore float64
 	counted := 0
 	for _, id := range d.Feedback {
-		lessons, err := c.mem.MadeFrom(id)
+		lessons, err := c.mem.Own.Citing(id)
 		if err != nil {
 			return err
 		}
@@ -137,7 +137,7 @@ func (c *checker) droppedAt(t target) time.Time {
 			continue
 		}
 		if n := len(ev.Feedback); n > 0 {
-			if record, found, _ := c.mem.Logged(ev.Feedback[n-1]); found {
+			if record, found, _ := c.mem.Own.Feedback(ev.Feedback[n-1]); found {
 				return record.At
 			}
 		}

@@ -48,10 +48,10 @@ type Result struct {
 
 // Submit checks proposals, which Clean has passed, with no lock held, and then
 // applies those that are not refused. With an error it returns those that are safe.
-func Submit(ctx context.Context, mem *memory.Service, from Proposer, proposals ...lesson.Proposal) ([]Result, error) {
+func Submit(ctx context.Context, mem *memory.Memory, from Proposer, proposals ...lesson.Proposal) ([]Result, error) {
 	c := &checker{mem: mem, Proposer: from, claimed: map[string]bool{}}
 	results := make([]Result, len(proposals))
-	var statements []memory.Statement
+	var checked []memory.Proposal
 	for i, p := range proposals {
 		results[i].Proposed = words.OneLine(redact.Text(p.Text))
 		said, err := c.check(p, &results[i])
@@ -59,10 +59,10 @@ func Submit(ctx context.Context, mem *memory.Service, from Proposer, proposals .
 			return nil, err
 		}
 		if results[i].Refused == "" {
-			statements = append(statements, said)
+			checked = append(checked, said)
 		}
 	}
-	outcomes, err := mem.Learn(ctx, statements...)
+	outcomes, err := mem.Learn(ctx, checked...)
 	for i := range results {
 		if results[i].Refused != "" {
 			continue

@@ -83,7 +83,7 @@ func (r *Reflection) apply(ctx context.Context, b *Brief, proposals []lesson.Pro
 			sound, guardFaults = append(sound, clean), append(guardFaults, guardFault)
 		}
 	}
-	if err := r.mem.Create(); err != nil {
+	if err := r.mem.Own.Create(); err != nil {
 		return err
 	}
 	results, err := proposal.Submit(ctx, r.mem, from, sound...)
@@ -118,8 +118,8 @@ func (r *Reflection) salvage(p lesson.Proposal) (clean lesson.Proposal, guardFau
 	return clean, guardFault, err
 }
 
-// finish brings the views up to date, and tells the user.
-func (r *Reflection) finish(ctx context.Context, report *Report) error {
+// finish lists the lessons as they now stand, and tells the user.
+func (r *Reflection) finish(report *Report) error {
 	var ids []string
 	for _, result := range report.Results {
 		if id := result.Lesson.ID; id != "" && !result.Idle && result.Action != memory.Retracted && !slices.Contains(ids, id) {
@@ -131,9 +131,6 @@ func (r *Reflection) finish(ctx context.Context, report *Report) error {
 	slices.SortStableFunc(report.Lessons, func(a, b lesson.Lesson) int { return b.Evidence - a.Evidence })
 	if r.options.Notify {
 		err = errors.Join(err, proposal.Announce(r.mem.Project, report.Results))
-	}
-	if report.Briefs > 0 {
-		err = errors.Join(err, r.mem.Settle(ctx))
 	}
 	return err
 }

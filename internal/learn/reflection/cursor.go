@@ -32,8 +32,8 @@ type answered struct {
 
 func briefKey(id string) string { return "brief:" + id }
 
-func openCursor(mem *memory.Service) (cursor, error) {
-	c := cursor{path: filepath.Join(mem.StoreDir(), store.ReflectedLog), done: map[string]bool{}}
+func openCursor(mem *memory.Memory) (cursor, error) {
+	c := cursor{path: filepath.Join(mem.Own.Dir(), store.ReflectedLog), done: map[string]bool{}}
 	lines, err := os.ReadFile(c.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return c, fmt.Errorf("read what was reflected on: %w", err)

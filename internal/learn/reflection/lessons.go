@@ -7,6 +7,7 @@ import (
 
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/store/erase"
 	"rlhf/internal/words"
 )
 
@@ -24,12 +25,12 @@ type known struct {
 	dropped []lesson.Lesson
 }
 
-func readKnown(mem *memory.Service) (k known, err error) {
+func readKnown(mem *memory.Memory) (k known, err error) {
 	if k.active, err = mem.List(memory.Filter{}); err != nil {
 		return k, err
 	}
 	k.dropped, err = mem.Dropped()
-	k.dropped = slices.DeleteFunc(k.dropped, func(l lesson.Lesson) bool { return l.Status != lesson.Forgotten || memory.IsPurged(l.Text) })
+	k.dropped = slices.DeleteFunc(k.dropped, func(l lesson.Lesson) bool { return l.Status != lesson.Forgotten || l.Text == erase.Mark })
 	return k, err
 }
 

@@ -8,9 +8,10 @@ import (
 
 	"rlhf/internal/english/detect"
 	"rlhf/internal/learn/backfill"
+	"rlhf/internal/learn/capture"
 	"rlhf/internal/learn/typed"
 	"rlhf/internal/lesson"
-	"rlhf/internal/memory"
+	"rlhf/internal/store/erase"
 	"rlhf/internal/words"
 )
 
@@ -31,9 +32,9 @@ func (seen places) keysOf(m lesson.Feedback) []string {
 	return []string{fmt.Sprintf("%.8x", sha256.Sum256([]byte(m.ID))), fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, place, "\x00", seen[place])))}
 }
 
-// gather finds the messages that nobody has reflected on, newest first.
-func (r *Reflection) gather() error {
-	past, report, err := backfill.Messages(r.mem, backfill.Options{Dir: r.options.Dir, Paths: r.options.Paths, Progress: r.options.Progress})
+// Gather finds the messages that nobody has reflected on, newest first.
+func (r *Reflection) Gather() error {
+	past, report, err := backfill.Messages(r.capturer, backfill.Options{Dir: r.mem.Project.Worktree, Paths: r.options.Paths, Progress: r.options.Progress})
 	if err != nil {
 		return err
 	}
@@ -48,11 +49,11 @@ func (r *Reflection) gather() error {
 		// A transcript may lag behind its session, or be switched off.
 		for _, m := range typed.Current(r.mem.Project, r.mem.Now()) {
 			if own := seen.keysOf(m); !transcribed[own[1]] {
-				past, keys = append(past, memory.Past{Feedback: m, Sessions: []string{m.Session}}), append(keys, own)
+				past, keys = append(past, capture.Past{Feedback: m, Sessions: []string{m.Session}}), append(keys, own)
 			}
 		}
 	}
-	logged, err := r.mem.LoggedAs(past)
+	logged, err := r.capturer.LoggedAs(past)
 	if err != nil {
 		return err
 	}
@@ -61,7 +62,7 @@ func (r *Reflection) gather() error {
 		if isLogged {
 			m.ID, m.At = record.ID, cmp.Or(record.At, m.At)
 		}
-		withdrawn := isLogged && (record.Machine || memory.IsPurged(record.Text))
+		withdrawn := isLogged && (record.Machine || record.Text == erase.Mark)
 		done := slices.ContainsFunc(keys[i], func(key string) bool { return r.cursor.done[key] })
 		if withdrawn || done || detect.Voice(m.Text) == "" || r.options.Host != "" && m.Host != r.options.Host {
 			continue
@@ -69,5 +70,8 @@ func (r *Reflection) gather() error {
 		r.waiting = append(r.waiting, message{m.Feedback, keys[i]})
 	}
 	slices.SortStableFunc(r.waiting, func(a, b message) int { return b.At.Compare(a.At) })
+	if r.tidier = r.options.Host; len(r.waiting) > 0 {
+		r.tidier = r.waiting[0].Host
+	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 
 // packer cuts what waits into briefs, newest first, until its tokens run out.
 type packer struct {
-	mem     *memory.Service
+	mem     *memory.Memory
 	schema  json.RawMessage
 	waiting []message
 	done    map[string]bool

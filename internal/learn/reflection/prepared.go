@@ -90,12 +90,8 @@ type Answer struct {
 }
 
 // Apply applies answers to prepared briefs. If any is unusable, none is applied.
-func Apply(ctx context.Context, options Options, answers []Answer) (report Report, err error) {
-	r, err := open(ctx, options)
-	if err != nil {
-		return report, err
-	}
-	defer func() { err = errors.Join(err, r.finish(ctx, &report), r.Close()) }()
+func (r *Reflection) Apply(ctx context.Context, answers []Answer) (report Report, err error) {
+	defer func() { err = errors.Join(err, r.finish(&report)) }()
 	briefs, proposals := make([]*Brief, len(answers)), make([][]lesson.Proposal, len(answers))
 	for i, a := range answers {
 		if proposals[i], err = parseAnswer(a.Answer); err != nil {

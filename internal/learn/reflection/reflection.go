@@ -4,20 +4,18 @@ package reflection
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 
 	"rlhf/internal/config"
 	"rlhf/internal/learn/backfill"
+	"rlhf/internal/learn/capture"
 	"rlhf/internal/memory"
 )
 
 // Options say what to reflect on.
 type Options struct {
-	// Dir is any folder of the project.
-	Dir string
 	// Paths are transcripts to read instead of the project's own.
 	Paths []string
 	// Host, if set, leaves out what was typed to other agents.
@@ -42,58 +40,29 @@ type Reflection struct {
 
 	options  Options
 	settings config.Reflect
-	mem      *memory.Service
+	mem      *memory.Memory
+	capturer *capture.Capturer
 	cursor   cursor
 	schema   json.RawMessage
 	waiting  []message
 	tidier   string
 }
 
-// Open finds the messages that wait. It sends nothing. Call Close after it.
-func Open(ctx context.Context, options Options) (*Reflection, error) {
-	r, err := open(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.gather(); err != nil {
-		return nil, errors.Join(err, r.mem.Close())
-	}
-	if r.tidier = options.Host; len(r.waiting) > 0 {
-		r.tidier = r.waiting[0].Host
-	}
-	return r, nil
-}
-
-func open(ctx context.Context, options Options) (*Reflection, error) {
+// New returns a Reflection that can Apply answers. Gather readies it to make briefs.
+func New(mem *memory.Memory, capturer *capture.Capturer, settings config.Reflect, options Options) (r *Reflection, err error) {
 	if options.Progress == nil {
 		options.Progress = func(string, int64, int64) {}
 	}
-	mem, err := memory.Open(memory.Options{Dir: options.Dir, Progress: options.Progress})
-	if err != nil {
-		return nil, err
-	}
-	r := &Reflection{options: options, mem: mem, settings: mem.Config.Reflect}
-	r.settings.MaxTokens = cmp.Or(options.MaxTokens, r.settings.MaxTokens)
+	settings.MaxTokens = cmp.Or(options.MaxTokens, settings.MaxTokens)
 	if options.Model != "" {
-		r.settings.Model, r.settings.Command = options.Model, ""
+		settings.Model, settings.Command = options.Model, ""
 	}
-	if err = mem.ConfigErr; err == nil {
-		err = mem.Refresh(ctx)
-	}
-	if err == nil {
-		r.cursor, err = openCursor(mem)
-	}
-	if err == nil {
+	r = &Reflection{options: options, mem: mem, capturer: capturer, settings: settings}
+	if r.cursor, err = openCursor(mem); err == nil {
 		r.schema, err = answerSchema()
 	}
-	if err != nil {
-		return nil, errors.Join(err, mem.Close())
-	}
-	return r, nil
+	return r, err
 }
-
-// Close releases the memory.
-func (r *Reflection) Close() error { return r.mem.Close() }
 
 // Plan is what a run would send.
 type Plan struct {

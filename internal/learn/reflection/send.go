@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"rlhf/internal/host/hosts"
+	"rlhf/internal/host/specstory"
 	"rlhf/internal/llm"
-	"rlhf/internal/memory"
 )
 
 // Recipient is a model, and its share of a Plan.
@@ -24,7 +24,7 @@ type Recipient struct {
 
 // model returns the one that is chosen, or else the agent that the words were typed to.
 func (r *Reflection) model(host string) (llm.Model, error) {
-	if host == memory.ExportHost {
+	if host == specstory.Host {
 		host = ""
 	} else if host == "" && r.settings.Model == "" && r.settings.Command == "" {
 		// Lessons alone were typed to nobody, and every agent is told them anyway.
@@ -93,7 +93,7 @@ func (r *Reflection) Send(ctx context.Context) (report Report, err error) {
 	p := r.packer()
 	defer func() {
 		report.Left = len(r.waiting) - report.Messages
-		err = errors.Join(err, r.finish(context.WithoutCancel(ctx), &report))
+		err = errors.Join(err, r.finish(&report))
 	}()
 	for {
 		b, err := p.next()

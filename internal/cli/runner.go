@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"rlhf/internal/app"
+	"rlhf/internal/host/hosts"
+	"rlhf/internal/jsonl"
+	"rlhf/internal/lesson"
+)
+
+// runner is what every command shares: the streams and the global flags.
+type runner struct {
+	Streams
+	dir string
+	// storeDir replaces the project's memory folder.
+	storeDir string
+	json     bool
+	// answers reads what the user replies to questions.
+	answers *bufio.Reader
+}
+
+func (a *runner) options() app.Options {
+	return app.Options{Dir: a.dir, StoreDir: a.storeDir, Progress: newProgress(a.Err).report}
+}
+
+// withMemory makes a RunE that gets a current memory, and leaves its views
+// current too.
+func (a *runner) withMemory(run func(cmd *cobra.Command, args []string, mem *app.App) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		return a.use(cmd.Context(), func(mem *app.App) error { return run(cmd, args, mem) })
+	}
+}
+
+func (a *runner) use(ctx context.Context, work func(*app.App) error) error {
+	return app.Use(ctx, a.options(), work, func(err error) { a.say("rlhf: %v", err) })
+}
+
+// say writes one line for the person, on stderr.
+func (a *runner) say(format string, args ...any) { fmt.Fprintf(a.Err, format+"\n", args...) }
+
+// printJSON writes a value on one line.
+func (a *runner) printJSON(value any) error {
+	line, err := jsonl.Encode(value)
+	if err == nil {
+		_, err = a.Out.Write(line)
+	}
+	return err
+}
+
+// source tells whose words a command carries, by the variables that agents set
+// in their shells.
+func source() lesson.Source {
+	if hosts.Calling() != nil {
+		return lesson.FromAgent
+	}
+	return lesson.FromUser
+}

@@ -1,0 +1,124 @@
+// Package enforce decides which guards a tool call, or the end of a turn, runs into.
+package enforce
+
+import (
+	"cmp"
+	"slices"
+
+	"rlhf/internal/english/compile"
+	"rlhf/internal/guard"
+	"rlhf/internal/guard/tool"
+	"rlhf/internal/lesson"
+	"rlhf/internal/memory"
+)
+
+// Enforcer holds calls against the guards of a memory. It changes nothing.
+type Enforcer struct{ mem *memory.Reader }
+
+// New returns an Enforcer.
+func New(mem *memory.Reader) Enforcer { return Enforcer{mem} }
+
+// Trip is a guard that a call or a stop runs into.
+type Trip struct {
+	Lesson lesson.Lesson
+	Why    string
+}
+
+// Judgement is what the guards make of a tool call.
+type Judgement struct {
+	Action *guard.Action
+	// Trips come strictest first.
+	Trips []Trip
+}
+
+// Judge checks a call against the enforced guards, or against all. It runs nothing.
+func (e Enforcer) Judge(call tool.Call, met func(lesson.Need) bool, all bool) (Judgement, error) {
+	action := e.Analyse(call)
+	trips, err := e.trips(action.Triggers(), all, func(g lesson.Guard) (string, bool) { return guard.Trips(g, action, met) })
+	return Judgement{Action: action, Trips: trips}, err
+}
+
+// JudgeStop returns the guards that the agent has yet to satisfy.
+func (e Enforcer) JudgeStop(met func(lesson.Need) bool) ([]Trip, error) {
+	return e.trips([]string{lesson.OnStop}, false, func(g lesson.Guard) (string, bool) { return guard.Unmet(g, met) })
+}
+
+// Analyse works out what a call does in this project.
+func (e Enforcer) Analyse(call tool.Call) *guard.Action {
+	return guard.Analyse(call, e.mem.Project.Worktree, e.mem.Project.Root)
+}
+
+func (e Enforcer) trips(triggers []string, all bool, check func(lesson.Guard) (string, bool)) ([]Trip, error) {
+	lessons, err := e.triggered(triggers, all)
+	var trips []Trip
+	for _, l := range lessons {
+		if why, tripped := check(*l.Guard); tripped && !e.isOverridden(l.ID) {
+			trips = append(trips, Trip{l, why})
+		}
+	}
+	strictness := func(t Trip) int { return slices.Index(lesson.GuardModes, t.Lesson.Guard.Mode) }
+	slices.SortStableFunc(trips, func(a, b Trip) int { return cmp.Compare(strictness(a), strictness(b)) })
+	return trips, err
+}
+
+func (e Enforcer) triggered(triggers []string, all bool) (found []lesson.Lesson, err error) {
+	for _, holder := range e.mem.Stores() {
+		lessons, err := holder.Triggered(triggers...)
+		if err != nil {
+			return found, err
+		}
+		for _, l := range lessons {
+			if (all || l.Enforced()) && e.mem.InSession(l) {
+				found = append(found, l)
+			}
+		}
+	}
+	return found, nil
+}
+
+// isOverridden reports whether a lesson of the project's contradicts one from elsewhere.
+func (e Enforcer) isOverridden(id string) bool {
+	if !e.mem.Own.Readable() {
+		return false
+	}
+	overridden, _ := e.mem.Own.Overrides(id, lesson.SessionHash(e.mem.Session)) // a broken index has failed Triggered already
+	return overridden
+}
+
+// NeedsMet returns the keys of the guards' needs that a successful action meets.
+func (e Enforcer) NeedsMet(action *guard.Action) (keys []string, err error) {
+	lessons, err := e.triggered([]string{lesson.OnSuccess}, true)
+	for _, l := range lessons {
+		for _, check := range l.Guard.Checks {
+			if check.Needs != nil && action.Meets(*check.Needs) {
+				keys = append(keys, guard.NeedKey(*check.Needs))
+			}
+		}
+	}
+	return keys, err
+}
+
+// Lifted returns the lessons whose guard the user's words set aside for now.
+func (e Enforcer) Lifted(voice string) (lifted []lesson.Lesson, err error) {
+	if !compile.MayLift(voice) {
+		return nil, nil
+	}
+	entries, err := e.mem.Guards()
+	for _, l := range entries {
+		if l.Enforced() && compile.Lifts(voice, *l.Guard) {
+			lifted = append(lifted, l.Lesson)
+		}
+	}
+	return lifted, err
+}
+
+// Requested returns the lessons whose guard forbids something that the user's
+// words ask for.
+func (e Enforcer) Requested(voice string) ([]lesson.Lesson, error) {
+	if !e.mem.Remembers() {
+		return nil, nil
+	}
+	request := compile.ReadRequest(voice)
+	lessons, err := e.triggered(request.Triggers(), false)
+	return slices.DeleteFunc(lessons, func(l lesson.Lesson) bool { return !request.RunsInto(*l.Guard, e.mem.Project.Worktree) }), err
+}

@@ -1,0 +1,124 @@
+package recall
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"rlhf/internal/lesson"
+	"rlhf/internal/memory"
+)
+
+// Salient returns the most salient lessons of a scene, or of any scene.
+func (r *Recaller) Salient(scene string, limit int) ([]memory.Entry, error) {
+	entries := []memory.Entry{}
+	for _, holder := range r.mem.Stores() {
+		lessons, err := holder.MostSalient(scene, limit)
+		if err != nil {
+			return nil, err
+		}
+		for _, l := range lessons {
+			entry := holder.Entry(l)
+			if entry.Salience >= lesson.RecallFrom && (holder == r.mem.Own || indexOf(entries, l.ID) < 0) {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	memory.SortBySalience(entries)
+	return entries[:min(limit, len(entries))], nil
+}
+
+func indexOf(entries []memory.Entry, id string) int {
+	return slices.IndexFunc(entries, func(e memory.Entry) bool { return e.ID == id })
+}
+
+const (
+	// gitPatience keeps a large repository from delaying the session.
+	gitPatience = 150 * time.Millisecond
+	// shortNote is about the least that a lesson takes of the budget.
+	shortNote = 70
+	// maxBriefed is more lessons than an agent heeds, whatever the budget.
+	maxBriefed = 150
+)
+
+// AskGit starts finding the changed files, which takes longer than all the
+// rest of a Briefing. Calling it before catching up lets the two overlap.
+func (r *Recaller) AskGit(ctx context.Context) {
+	if r.changedFiles != nil {
+		return
+	}
+	r.changedFiles = sync.OnceValue(func() []string {
+		ctx, cancel := context.WithTimeout(ctx, gitPatience)
+		defer cancel()
+		return r.mem.Project.ChangedFiles(ctx)
+	})
+	go r.changedFiles()
+}
+
+// Briefing returns the lessons for a new session, most important first: the
+// salient ones, lifted by how much they bear on the branch and changed files.
+func (r *Recaller) Briefing(ctx context.Context) ([]lesson.Lesson, error) {
+	if r.mem.ActiveLessons() == 0 {
+		return nil, nil
+	}
+	r.AskGit(ctx)
+	limit := min(maxBriefed, r.settings.SessionBudget/shortNote+1)
+	entries, err := r.Salient("", limit)
+	if err != nil {
+		return nil, err
+	}
+	branch := r.mem.Project.Branch()
+	branchScene := r.mem.Labels.Label(describeWork(branch, nil), lesson.None).Scene
+	work := describeWork(branch, r.changedFiles())
+	weak := 0.15
+	hits, err := r.search(Query{Text: work, Limit: limit/4 + 1, Threshold: &weak, KeywordOnly: true})
+	if err != nil {
+		return nil, err
+	}
+	lift := map[string]float64{}
+	for _, hit := range hits {
+		if lift[hit.ID] = hit.Score; indexOf(entries, hit.ID) < 0 {
+			entries = append(entries, hit.Entry)
+		}
+	}
+	scene := r.mem.Labels.Label(work, lesson.None).Scene
+	importance := func(e memory.Entry) float64 {
+		worth := e.Salience + lift[e.ID]
+		if e.Scene != lesson.General && (e.Scene == scene || e.Scene == branchScene) {
+			worth += 0.1
+		}
+		if e.Severity == lesson.Critical {
+			worth += 0.2
+		}
+		if e.Pinned {
+			worth += 2
+		}
+		return worth
+	}
+	slices.SortStableFunc(entries, func(a, b memory.Entry) int { return cmp.Compare(importance(b), importance(a)) })
+	lessons := make([]lesson.Lesson, len(entries))
+	for i, entry := range entries {
+		lessons[i] = entry.Lesson
+	}
+	return WithoutOverridden(lessons), nil
+}
+
+// describeWork words what the project is doing now. A trunk's name says nothing.
+func describeWork(branch string, changed []string) string {
+	if branch == "main" || branch == "master" {
+		branch = ""
+	}
+	return strings.NewReplacer("/", " ", ".", " ").Replace(strings.TrimSpace(branch + " " + strings.Join(changed, " ")))
+}
+
+// WithoutOverridden drops the lessons that another of them overrides.
+func WithoutOverridden(lessons []lesson.Lesson) []lesson.Lesson {
+	var overridden []string
+	for _, l := range lessons {
+		overridden = append(overridden, l.Overrides...)
+	}
+	return slices.DeleteFunc(lessons, func(l lesson.Lesson) bool { return slices.Contains(overridden, l.ID) })
+}

@@ -1,0 +1,146 @@
+// Package meaning gives texts their vectors, and keeps those of each store current.
+package meaning
+
+import (
+	"errors"
+
+	"rlhf/internal/embed"
+	"rlhf/internal/embed/model"
+	"rlhf/internal/embed/vectors"
+	"rlhf/internal/store"
+)
+
+// Encoder is the model, opened on first use. After any failure it counts as
+// absent, and search goes on by keyword.
+type Encoder struct {
+	opened bool
+	model  *embed.Model
+	err    error
+	// ready holds vectors that were computed ahead, outside the store's lock.
+	ready map[string][]float32
+	// The last query is kept, because one prompt is searched and classified.
+	query       string
+	queryVector []float32
+	queryCached bool
+	// cache is the store that keeps the vectors of recent queries.
+	cache *store.Store
+	files map[*store.Store]*vectors.File
+}
+
+// New returns an encoder that has opened nothing yet.
+func New(cache *store.Store) *Encoder {
+	return &Encoder{cache: cache, files: map[*store.Store]*vectors.File{}}
+}
+
+// Absent returns an encoder with no model.
+func Absent() *Encoder { return &Encoder{opened: true, err: model.ErrMissing} }
+
+// Close releases the model and the vectors.
+func (e *Encoder) Close() (err error) {
+	for s := range e.files {
+		err = errors.Join(err, e.Release(s))
+	}
+	if e.model == nil {
+		return err
+	}
+	return errors.Join(err, e.model.Close())
+}
+
+const maxReady = 4096
+
+// usable returns the model, or nil.
+func (e *Encoder) usable() *embed.Model {
+	if !e.opened {
+		e.opened = true
+		e.model, e.err = model.Open()
+	}
+	if e.err != nil {
+		return nil
+	}
+	return e.model
+}
+
+// prepare computes the vectors that passage will be asked for, on all cores.
+func (e *Encoder) prepare(texts []string) {
+	if e.ready = nil; len(texts) == 0 || e.usable() == nil {
+		return
+	}
+	var all [][]float32
+	all, e.err = e.model.EncodeAll(texts, embed.Passage)
+	e.ready = make(map[string][]float32, len(all))
+	for i, vector := range all {
+		e.ready[texts[i]] = vector
+	}
+}
+
+// Passage returns a stored text's vector, or nil with no usable model.
+func (e *Encoder) Passage(text string) []float32 {
+	if vector, ok := e.ready[text]; ok || e.usable() == nil {
+		return vector
+	}
+	var vector []float32
+	if vector, e.err = e.model.Encode(text, embed.Passage); e.ready == nil || len(e.ready) > maxReady {
+		e.ready = map[string][]float32{}
+	}
+	e.ready[text] = vector
+	return vector
+}
+
+// Name names the model in use, or is empty.
+func (e *Encoder) Name() string {
+	if e.usable() == nil {
+		return ""
+	}
+	return e.model.Name()
+}
+
+// Fault returns why a model that is installed went unused, if it did.
+func (e *Encoder) Fault() error {
+	if errors.Is(e.err, model.ErrMissing) {
+		return nil
+	}
+	return e.err
+}
+
+// Verify reads the whole model, and says why it cannot be used.
+func (e *Encoder) Verify() error {
+	if e.usable() != nil {
+		e.err = e.model.Verify()
+	}
+	return e.err
+}
+
+// Embed returns the vectors of some texts, on all cores.
+func (e *Encoder) Embed(texts []string, as embed.Kind) (all [][]float32, _ error) {
+	if e.usable() != nil {
+		all, e.err = e.model.EncodeAll(texts, as)
+	}
+	return all, e.err
+}
+
+// Query returns nil with no usable model.
+func (e *Encoder) Query(asked string) []float32 {
+	if e.usable() == nil {
+		return nil
+	}
+	if e.queryVector == nil || e.query != asked {
+		cache := vectors.OpenCache(e.vectorPath(e.cache, "queries"))
+		defer cache.Close()
+		e.query = asked
+		e.queryVector, e.queryCached, e.err = cache.Fetch(asked, func() ([]float32, error) { return e.model.Encode(asked, embed.Query) })
+	}
+	return e.queryVector
+}
+
+// Cached reports whether the last query's vector came from the cache; nil if there was none.
+func (e *Encoder) Cached() *bool {
+	if e.queryVector == nil {
+		return nil
+	}
+	return new(e.queryCached)
+}
+
+// vectorPath has the model's id in it, so that two models' vectors never mix.
+func (e *Encoder) vectorPath(s *store.Store, name string) string {
+	return s.Path(store.IndexDir + "/" + name + "-" + e.model.ID() + ".vectors")
+}
