@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"rlhf/internal/app"
+	"rlhf/internal/english"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 )
@@ -59,7 +60,7 @@ func (w *world) seed() (ids []string) {
 			session := fmt.Sprint("session-", day)
 			say := func(text string, turn lesson.Turn) *memory.Captured {
 				now = now.Add(time.Minute)
-				captured, err := mem.Capturer.Capture(w.Context(), lesson.Feedback{Text: text, Turn: turn, Via: lesson.ViaPrompt, Source: lesson.FromUser, Host: "claude", Session: session})
+				captured, err := mem.Capturer.Capture(w.Context(), english.Read(text), lesson.Feedback{Turn: turn, Via: lesson.ViaPrompt, Source: lesson.FromUser, Host: "claude", Session: session})
 				w.check(err)
 				return captured
 			}

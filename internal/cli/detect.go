@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rlhf/internal/app"
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/lesson"
 )
 
@@ -69,7 +69,7 @@ func (a *runner) detectLines(mem *app.App, previous string) error {
 }
 
 func detectIn(mem *app.App, text, previous string) detection {
-	verdict, drafts := mem.Capturer.Detect(detect.Message{Text: detect.Typed(text), Turn: lesson.Turn{Said: previous}})
+	verdict, drafts := mem.Capturer.Detect(english.Read(text), lesson.Turn{Said: previous}, nil)
 	found := detection{Label: verdict.Signal, Rule: verdict.Rule, Confidence: verdict.Confidence, Lessons: []string{}}
 	for _, draft := range drafts {
 		found.Lessons = append(found.Lessons, draft.Text)

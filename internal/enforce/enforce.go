@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/compile"
 	"rlhf/internal/guard"
 	"rlhf/internal/guard/tool"
@@ -99,13 +100,13 @@ func (e Enforcer) NeedsMet(action *guard.Action) (keys []string, err error) {
 }
 
 // Lifted returns the lessons whose guard the user's words set aside for now.
-func (e Enforcer) Lifted(voice string) (lifted []lesson.Lesson, err error) {
-	if !compile.MayLift(voice) {
+func (e Enforcer) Lifted(m *english.Message) (lifted []lesson.Lesson, err error) {
+	if !compile.MayLift(m) {
 		return nil, nil
 	}
 	entries, err := e.mem.Guards()
 	for _, l := range entries {
-		if l.Enforced() && compile.Lifts(voice, *l.Guard) {
+		if l.Enforced() && compile.Lifts(m, *l.Guard) {
 			lifted = append(lifted, l.Lesson)
 		}
 	}
@@ -114,11 +115,11 @@ func (e Enforcer) Lifted(voice string) (lifted []lesson.Lesson, err error) {
 
 // Requested returns the lessons whose guard forbids something that the user's
 // words ask for.
-func (e Enforcer) Requested(voice string) ([]lesson.Lesson, error) {
+func (e Enforcer) Requested(m *english.Message) ([]lesson.Lesson, error) {
 	if !e.mem.Remembers() {
 		return nil, nil
 	}
-	request := compile.ReadRequest(voice)
+	request := compile.ReadRequest(m)
 	lessons, err := e.triggered(request.Triggers(), false)
 	return slices.DeleteFunc(lessons, func(l lesson.Lesson) bool { return !request.RunsInto(*l.Guard, e.mem.Project.Worktree) }), err
 }

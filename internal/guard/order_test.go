@@ -40,17 +40,6 @@ func TestUnmet(t *testing.T) {
 	}
 }
 
-func TestClaimsDone(t *testing.T) {
-	for message, want := range map[string]bool{
-		"Done.": true, "All tests pass.": true, "I’ve added the flag": true, "The bug is fixed, and nothing else changed": true, "It works now!": true,
-		"": false, "It isn't fixed yet.": false, "Is it done?": false, "I'm working on it.": false, "I'll say when it is done": false, "Use a fixed seed": false, "```\ndone\n```": false,
-	} {
-		if got := ClaimsDone(message); got != want {
-			t.Errorf("%q: ClaimsDone = %v", message, got)
-		}
-	}
-}
-
 func TestNormalise(t *testing.T) {
 	g, err := Normalise(guardOf(lesson.Check{Kind: lesson.CommandCheck, Command: &lesson.Command{Program: "/bin/pip3"}}, protect("docs").Checks[0]))
 	if got := Describe(g); err != nil || got != "no `pip`; no edits to docs" {

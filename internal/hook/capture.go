@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rlhf/internal/app"
+	"rlhf/internal/english"
 	"rlhf/internal/hook/session"
 	"rlhf/internal/host"
 	"rlhf/internal/learn/notice"
@@ -14,10 +15,10 @@ import (
 	"rlhf/internal/recall/meaning"
 )
 
-func (c *call) capturePrompt(ctx context.Context, text string) {
+func (c *call) capturePrompt(ctx context.Context, m *english.Message) {
 	turn, err := c.agent.LastTurn(c.event.Transcript, c.event.Prompt)
 	c.failed(err)
-	c.capture(ctx, lesson.Feedback{Text: text, Turn: turn, Via: lesson.ViaPrompt})
+	c.capture(ctx, m, lesson.Feedback{Turn: turn, Via: lesson.ViaPrompt})
 }
 
 const rereadBytes = 128 << 10
@@ -29,8 +30,8 @@ func (c *call) captureUnhooked(ctx context.Context) {
 		return
 	}
 	for _, utterance := range said {
-		heard := lesson.Feedback{ID: "fb_" + utterance.ID, At: utterance.At, Text: utterance.Text, Turn: utterance.Turn, Via: utterance.Via}
-		if !c.capture(ctx, heard) {
+		heard := lesson.Feedback{ID: "fb_" + utterance.ID, At: utterance.At, Turn: utterance.Turn, Via: utterance.Via}
+		if !c.capture(ctx, english.Read(utterance.Text), heard) {
 			return
 		}
 	}
@@ -41,15 +42,15 @@ func (c *call) captureUnhooked(ctx context.Context) {
 }
 
 // capture reports whether the words are dealt with: stored, or not feedback.
-func (c *call) capture(ctx context.Context, heard lesson.Feedback) bool {
+func (c *call) capture(ctx context.Context, m *english.Message, heard lesson.Feedback) bool {
 	heard.Host, heard.Session = c.agent.Name(), c.event.Session
 	if heard.ID == "" {
 		heard.ID = memory.NewFeedbackID()
 	}
 	if c.memory.Config.Live {
-		c.failed(typed.Note(c.memory.Project, c.memory.Capturer.Quotable(heard)))
+		c.failed(typed.Note(c.memory.Project, c.memory.Capturer.Quotable(m, heard)))
 	}
-	captured, err := c.memory.Capturer.Capture(ctx, heard)
+	captured, err := c.memory.Capturer.Capture(ctx, m, heard)
 	c.failed(err)
 	if captured == nil {
 		return err == nil

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"rlhf/internal/enforce"
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/guard"
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"
@@ -114,7 +114,7 @@ func (c *call) postTool(context.Context) {
 // checkStop sends the agent back at most once a turn, and leaves alone a turn
 // that neither changed anything nor says that it is done.
 func (c *call) checkStop() {
-	worked := c.session.EditedThisTurn() || c.event.Said == "" || guard.ClaimsDone(c.event.Said)
+	worked := c.session.EditedThisTurn() || c.event.Said == "" || english.ClaimsDone(c.event.Said)
 	if c.event.Continuing || c.session.SentBack() || !worked {
 		return
 	}
@@ -128,15 +128,14 @@ func (c *call) checkStop() {
 
 // lift starts a turn, in which the guards that the user excepts do not act, and
 // those that forbid what the user asks for do not deny.
-func (c *call) lift(typed string) {
+func (c *call) lift(m *english.Message) {
 	c.session.StartTurn()
-	voice := detect.WithoutReported(detect.Voice(typed))
-	requested, err := c.memory.Enforcer.Requested(voice)
+	requested, err := c.memory.Enforcer.Requested(m)
 	c.failed(err)
 	for _, l := range requested {
 		c.session.Request(l.ID)
 	}
-	lifted, err := c.memory.Enforcer.Lifted(voice)
+	lifted, err := c.memory.Enforcer.Lifted(m)
 	c.failed(err)
 	for _, l := range lifted {
 		c.session.Lift(l.ID)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"
 	"rlhf/internal/recall"
@@ -42,17 +42,17 @@ func (c *call) askToLearn() {
 }
 
 func (c *call) prompt(ctx context.Context) {
-	typed := detect.Typed(c.event.Prompt)
-	if typed == "" {
+	m := english.Read(c.event.Prompt)
+	if m.Typed == "" {
 		return
 	}
 	c.captureUnhooked(ctx)
 	c.memory.Activity.Note(lesson.Prompted, c.event.Session)
 	c.announce(ctx)
 	compacted := c.noticeCompaction()
-	c.lift(typed)
-	c.capturePrompt(ctx, typed)
-	relevant := c.relevant(typed)
+	c.lift(m)
+	c.capturePrompt(ctx, m)
+	relevant := c.relevant(m)
 	c.session.SetTopic(ids(relevant))
 	budget := c.memory.Config.PromptBudget
 	if compacted {
@@ -92,7 +92,7 @@ func (c *call) announce(ctx context.Context) {
 // delegate finds the lessons for a subagent's task while the task is at hand.
 func (c *call) delegate(context.Context) {
 	task := c.event.Delegation
-	c.session.Delegate(task.AgentType, ids(c.relevant(task.Task)))
+	c.session.Delegate(task.AgentType, ids(c.relevant(english.ReadTyped(task.Task))))
 }
 
 // startSubagent injects what the parent has seen too: a subagent starts blank.
@@ -100,16 +100,16 @@ func (c *call) startSubagent(context.Context) {
 	lessons, err := c.memory.Active(c.session.StartSubagent(c.event.AgentType))
 	c.failed(err)
 	if len(lessons) == 0 && !strings.HasPrefix(c.event.AgentType, "general") {
-		lessons = c.relevant(c.event.AgentType)
+		lessons = c.relevant(english.ReadTyped(c.event.AgentType))
 	}
 	c.inject(lessons, c.memory.Config.PromptBudget)
 }
 
-func (c *call) relevant(text string) []lesson.Lesson {
-	if c.memory.ActiveLessons() == 0 || text == "" {
+func (c *call) relevant(m *english.Message) []lesson.Lesson {
+	if c.memory.ActiveLessons() == 0 || m.Typed == "" {
 		return nil
 	}
-	hits, err := c.memory.Recaller.Search(recall.Query{Text: text, Limit: perPrompt})
+	hits, err := c.memory.Recaller.Search(recall.Query{Text: m.Typed, Message: m, Limit: perPrompt})
 	c.failed(err)
 	lessons := make([]lesson.Lesson, len(hits))
 	for i, hit := range hits {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/english/distill"
 	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/lesson"
@@ -107,7 +107,7 @@ func draftsOf(e oldfile.Entry) []lesson.Draft {
 	case e.Seeded:
 		return nil
 	}
-	return distill.Report(detect.Typed(e.Text), cmp.Or(e.Signal, lesson.None))
+	return distill.Report(english.Typed(e.Text), cmp.Or(e.Signal, lesson.None))
 }
 
 // withRecord prefers the record's text, which a cell has cleaned and cut.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/english/distill"
 	"rlhf/internal/english/vocab"
 	"rlhf/internal/lesson"
@@ -72,7 +72,7 @@ func Reported(feedback lesson.Feedback) []lesson.Draft {
 	if len(feedback.Drafts) > 0 || feedback.Machine {
 		return feedback.Drafts
 	}
-	return distill.Report(redact.Text(detect.Typed(bounded(feedback).Text)), feedback.Signal)
+	return distill.Report(redact.Text(english.Typed(bounded(feedback).Text)), feedback.Signal)
 }
 
 // Complete makes a record that is read from the log fit to index and show.

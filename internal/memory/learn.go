@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/english/distill"
 	"rlhf/internal/lesson"
 	"rlhf/internal/store"
@@ -23,7 +23,7 @@ func CheckText(text string) error {
 	if words.OneLine(text) == "" {
 		return errors.New("the text is empty; say what should be remembered")
 	}
-	if strings.Contains(text, "<"+lesson.FrameTag) && detect.Typed(text) == "" {
+	if strings.Contains(text, "<"+lesson.FrameTag) && english.Typed(text) == "" {
 		return errors.New("the text is only notes that rlhf injected, and those are already remembered")
 	}
 	return nil

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/lesson"
 	_ "rlhf/internal/testenv/seeded"
 )
@@ -36,7 +36,7 @@ func TestNotesFitCloseTheirFrameAndAreNeverTypedWords(t *testing.T) {
 		if lines := strings.Count(text, "\n- ["); lines != len(included) {
 			t.Fatalf("%d lines for %d lessons", lines, len(included))
 		}
-		if echo := detect.Typed(text); echo != "" {
+		if echo := english.Typed(text); echo != "" {
 			t.Fatalf("%q would be heard as the user's words", echo)
 		}
 	})

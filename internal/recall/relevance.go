@@ -12,7 +12,7 @@ import (
 const DefaultThreshold = 0.4
 
 const (
-	// halfSimilar is the similarity that scores 0.5. Each lens has a gain that
+	// halfSimilar is the similarity that scores 0.5. Each adapter has a gain that
 	// brings its model to this scale.
 	halfSimilar = 0.3
 	// calibratedSize is the size of the stores that the gains were fitted on.

@@ -9,6 +9,7 @@ import (
 
 	"rlhf/internal/config"
 	"rlhf/internal/embed/vectors"
+	"rlhf/internal/english"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/recall/meaning"
@@ -33,7 +34,7 @@ func New(mem *memory.Reader, encoder *meaning.Encoder, settings config.Config) *
 
 // QueryVector returns the vector that the lessons are searched with for a text.
 func (r *Recaller) QueryVector(text string) ([]float32, error) {
-	embedding := r.encoder.Query(Ask(text))
+	embedding := r.encoder.Query(Ask(english.ReadTyped(text)))
 	if embedding == nil {
 		return nil, r.encoder.Verify()
 	}
@@ -42,8 +43,10 @@ func (r *Recaller) QueryVector(text string) ([]float32, error) {
 
 // Query asks for what bears on some text.
 type Query struct {
-	Text  string
-	Limit int
+	Text string
+	// Message is Text as parsed, if the caller has that already.
+	Message *english.Message
+	Limit   int
 	// Threshold, if set, replaces that of the settings.
 	Threshold *float64
 	// KeywordOnly leaves the model alone.
@@ -105,7 +108,7 @@ func (r *Recaller) search(query Query) ([]Hit, error) {
 
 // rank returns a corpus's matches above the threshold. file may be nil.
 func (r *Recaller) rank(query Query, corpus store.Corpus, file *vectors.File) ([]Match, error) {
-	asked := Ask(query.Text)
+	asked := Ask(cmp.Or(query.Message, english.ReadTyped(query.Text)))
 	keywords, err := SearchKeywords(corpus, asked)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"rlhf/internal/embed"
+	"rlhf/internal/english"
 	"rlhf/internal/recall"
 	"rlhf/internal/recall/recalltest"
 	"rlhf/internal/store"
@@ -55,7 +56,7 @@ func newShelf(t *testing.T, model string, texts ...string) shelf {
 }
 
 func (s shelf) rank(prompt string) []recall.Match {
-	asked := recall.Ask(prompt)
+	asked := recall.Ask(english.Read(prompt))
 	var similarities []float32
 	if s.model != nil && asked != "" {
 		similarities = recalltest.Similarities(recall.Aim(s.model.Name(), must(s.model.Encode(asked, embed.Query))), s.vectors)
@@ -139,11 +140,11 @@ func TestAWordOfEveryLessonAndARareNameAreBothFoundInALargeStore(t *testing.T) {
 
 func TestAskIsShortAndLeavesOutPastes(t *testing.T) {
 	log := "```\n" + strings.Repeat("database migration backup failed\n", 500) + "```\n"
-	if got := recall.Ask(log + "why is the button grey?"); got != "why is the button grey?" {
+	if got := recall.Ask(english.Read(log + "why is the button grey?")); got != "why is the button grey?" {
 		t.Errorf("asked %q", got)
 	}
 	for _, long := range []string{strings.Repeat("word ", 9000), strings.Repeat("数据", 9000)} {
-		if got := recall.Ask(long); got == "" || len(strings.Fields(got)) > 48 || len([]rune(got)) > 480 {
+		if got := recall.Ask(english.Read(long)); got == "" || len(strings.Fields(got)) > 48 || len([]rune(got)) > 480 {
 			t.Errorf("asked %q", got)
 		}
 	}
@@ -153,7 +154,7 @@ func TestScoresAreOrderedAndWithinTheScale(t *testing.T) {
 	s := newShelf(t, "none", backup, code, fileName, chinese)
 	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"database", "ERR_4012", "备份", "a/", "\xff", "```"}))
 	rapid.Check(t, func(t *rapid.T) {
-		asked := recall.Ask(strings.Join(rapid.SliceOf(piece).Draw(t, "prompt"), " "))
+		asked := recall.Ask(english.Read(strings.Join(rapid.SliceOf(piece).Draw(t, "prompt"), " ")))
 		similarities := append([]float32{0}, rapid.SliceOfN(rapid.Float32Range(-2, 2), 0, 4).Draw(t, "similarities")...)
 		scale := recall.Scale{KeywordWeight: rapid.Float64Range(0, 1).Draw(t, "weight"), VectorWeight: 0.7}
 		previous := 1.0

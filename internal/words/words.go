@@ -16,32 +16,15 @@ func Fold(text string) string {
 	return strings.ReplaceAll(strings.ToLower(norm.NFKC.String(text)), "’", "'")
 }
 
-// Split returns the folded words of text, in order. An apostrophe inside a
-// word stays. A run of a script written without spaces is one word.
-func Split(text string) []string {
-	text = Fold(text)
-	var found []string
-	start, inUnspaced := -1, false
-	for i, r := range text {
-		inWord := isWordRune(r) || r == '\'' && start >= 0 && !inUnspaced && startsWithLetter(text[i+1:])
-		unspaced := Unspaced(r) || inUnspaced && unicode.IsMark(r)
-		if start >= 0 && (!inWord || unspaced != inUnspaced) {
-			found, start = append(found, text[start:i]), -1
+// Split returns the folded words of text, in order.
+func Split(text string) (found []string) {
+	for text = Fold(text); text != ""; {
+		token, kind := First(text)
+		if text = text[len(token):]; kind >= Word {
+			found = append(found, token)
 		}
-		if inWord && start < 0 {
-			start, inUnspaced = i, unspaced
-		}
-	}
-	if start >= 0 {
-		found = append(found, text[start:])
 	}
 	return found
-}
-
-// Unspaced reports whether r belongs to a script whose words cannot be found
-// by splitting at spaces.
-func Unspaced(r rune) bool {
-	return r >= 0x0E00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
 }
 
 // Stem returns the English stem of a folded word.
@@ -78,13 +61,4 @@ func appendPairs(terms []string, run []rune) []string {
 		terms = append(terms, string(run[i-1:i+1]))
 	}
 	return terms
-}
-
-func isWordRune(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
-}
-
-func startsWithLetter(text string) bool {
-	r, _ := utf8.DecodeRuneInString(text)
-	return unicode.IsLetter(r)
 }

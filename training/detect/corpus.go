@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"rlhf/internal/english/detect"
 	"rlhf/internal/english/detect/linear"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
@@ -18,7 +17,9 @@ import (
 const folds = 5
 
 type example struct {
-	detect.Message
+	text     string
+	turn     lesson.Turn
+	vector   []float32
 	signal   lesson.Signal
 	rule     bool
 	language string
@@ -42,7 +43,7 @@ func readCorpus(folder string) ([]*example, error) {
 			return nil, err
 		}
 		for _, e := range examples {
-			if key := fmt.Sprint(strings.ToLower(e.Text), e.Turn); !seen[key] {
+			if key := fmt.Sprint(strings.ToLower(e.text), e.turn); !seen[key] {
 				seen[key] = true
 				all = append(all, e)
 			}
@@ -102,7 +103,7 @@ func parse(line string) (*example, error) {
 	// Equal texts share a fold, whatever they answer.
 	hash := fnv.New32a()
 	_, _ = hash.Write([]byte(strings.Join(words.Split(text), " ")))
-	return &example{Message: detect.Message{Text: text, Turn: turn}, signal: signal, rule: rule, fold: int(hash.Sum32() % folds)}, nil
+	return &example{text: text, turn: turn, signal: signal, rule: rule, fold: int(hash.Sum32() % folds)}, nil
 }
 
 // joinTasks returns each short example again with a neutral message after it,
@@ -113,19 +114,19 @@ func joinTasks(all []*example, random *rand.Rand) []*example {
 	group := func(e *example) string { return fmt.Sprint(e.language, e.fold) }
 	tasks := map[string][]*example{}
 	for _, e := range all {
-		if e.signal == lesson.None && !e.rule && len(e.Text) >= minTaskBytes && len(e.Text) <= maxBytes {
+		if e.signal == lesson.None && !e.rule && len(e.text) >= minTaskBytes && len(e.text) <= maxBytes {
 			tasks[group(e)] = append(tasks[group(e)], e)
 		}
 	}
 	var joined []*example
 	for _, e := range all {
 		pool := tasks[group(e)]
-		if len(pool) == 0 || len(e.Text) > maxBytes {
+		if len(pool) == 0 || len(e.text) > maxBytes {
 			continue
 		}
 		both := *e
 		both.joined = true
-		both.Text += []string{". ", ". ", ", ", "\n"}[random.IntN(4)] + pool[random.IntN(len(pool))].Text
+		both.text += []string{". ", ". ", ", ", "\n"}[random.IntN(4)] + pool[random.IntN(len(pool))].text
 		joined = append(joined, &both)
 	}
 	return joined

@@ -12,6 +12,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/detect"
 	"rlhf/internal/english/detect/linear"
 )
@@ -21,16 +22,15 @@ const seed = 1
 func main() {
 	corpus := flag.String("corpus", "training/detect/corpus", "the `folder` of labelled messages")
 	model := flag.String("model", ".cache/models/fast", "the `folder` of all-MiniLM-L6-v2, as rlhf model path prints it")
-	cache := flag.String("cache", ".cache", "the `folder` to keep embeddings in")
 	out := flag.String("out", "internal/english/detect/weights", "the `folder` to write the weights to")
 	flag.Parse()
-	if err := run(*corpus, *model, *cache, *out); err != nil {
+	if err := run(*corpus, *model, *out); err != nil {
 		fmt.Fprintln(os.Stderr, "detect:", err)
 		os.Exit(1)
 	}
 }
 
-func run(corpus, model, cache, out string) error {
+func run(corpus, model, out string) error {
 	all, err := readCorpus(corpus)
 	if err != nil {
 		return err
@@ -39,7 +39,7 @@ func run(corpus, model, cache, out string) error {
 	if err := train(all, filepath.Join(out, "text.bin")); err != nil {
 		return err
 	}
-	if err := addVectors(all, model, cache); err != nil {
+	if err := addVectors(all, model); err != nil {
 		return fmt.Errorf("%w\nrun `rlhf model pull`, and give -model the folder that `rlhf model path` prints", err)
 	}
 	return train(all, filepath.Join(out, "embedding.bin"))
@@ -47,7 +47,7 @@ func run(corpus, model, cache, out string) error {
 
 func train(all []*example, path string) error {
 	for _, e := range all {
-		e.features = detect.Features(e.Message)
+		e.features = detect.Features(english.Read(e.text), e.turn, e.vector)
 	}
 	heldOut := crossValidate(all)
 	thresholds := heldOut.thresholds()

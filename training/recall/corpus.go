@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	encoder "rlhf/internal/embed"
+	"rlhf/internal/english"
 	"rlhf/internal/recall"
 	"rlhf/internal/words"
 )
@@ -97,7 +98,7 @@ func (c corpus) only(wanted func(fold int) bool) corpus {
 func (c corpus) encode(model *encoder.Model) error {
 	for _, r := range c.requests {
 		var err error
-		if r.vector, err = model.Encode(recall.Ask(r.words), encoder.Query); err != nil {
+		if r.vector, err = model.Encode(recall.Ask(english.Read(r.words)), encoder.Query); err != nil {
 			return err
 		}
 	}

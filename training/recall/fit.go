@@ -14,9 +14,9 @@ import (
 
 const dim = embed.Dim
 
-// recipe says which parts a lens has, and how strong they are.
+// recipe says which parts an adapter has, and how strong they are.
 type recipe struct {
-	// ridge holds the adapter near the identity; 0 leaves the adapter out.
+	// ridge holds the regression near the identity; 0 leaves it out.
 	ridge float64
 	// whiten damps the directions that many lessons share.
 	whiten float64
@@ -26,7 +26,7 @@ type recipe struct {
 }
 
 const (
-	// selfShare is the part of a request that the adapter expects in its lesson.
+	// selfShare is the part of a request that the regression expects in its lesson.
 	selfShare = 0.15
 	// gatePenalty regularises the gate's weights.
 	gatePenalty = 1
@@ -34,8 +34,8 @@ const (
 	wideOpen = 20
 )
 
-// fit makes a lens with a gain of 1.
-func fit(c corpus, how recipe) (recall.Lens, error) {
+// fit makes an adapter with a gain of 1.
+func fit(c corpus, how recipe) (recall.Adapter, error) {
 	var asked, wanted [][]float32
 	for _, r := range c.requests {
 		if r.lesson != nil {
@@ -49,23 +49,23 @@ func fit(c corpus, how recipe) (recall.Lens, error) {
 	if how.gate {
 		gate, bias = fitGate(c.requests, centre)
 	}
-	lens := appendFloat(appendFloat(nil, 1), bias)
-	lens = appendRow(appendRow(appendRow(lens, centre), common), gate)
+	adapter := appendFloat(appendFloat(nil, 1), bias)
+	adapter = appendRow(appendRow(appendRow(adapter, centre), common), gate)
 	if how.rank == 0 {
-		return lens, nil
+		return adapter, nil
 	}
 	change, err := correction(x, y, how)
 	if err != nil {
 		return nil, err
 	}
-	return appendLowRank(lens, change, how.rank)
+	return appendLowRank(adapter, change, how.rank)
 }
 
 // correction is the whitened ridge regression from requests to their lessons,
 // less the identity.
 func correction(x, y *mat.Dense, how recipe) (*mat.Dense, error) {
 	count, _ := x.Dims()
-	adapter := identity()
+	regression := identity()
 	if how.ridge > 0 {
 		var gram, target, moments, step mat.Dense
 		gram.Mul(x.T(), x)
@@ -76,7 +76,7 @@ func correction(x, y *mat.Dense, how recipe) (*mat.Dense, error) {
 		if err := step.Solve(&gram, &moments); err != nil {
 			return nil, err
 		}
-		adapter.Add(adapter, &step)
+		regression.Add(regression, &step)
 	}
 	var spread, inverse, change mat.Dense
 	spread.Mul(y.T(), y)
@@ -85,7 +85,7 @@ func correction(x, y *mat.Dense, how recipe) (*mat.Dense, error) {
 	if err := inverse.Inverse(&spread); err != nil {
 		return nil, err
 	}
-	change.Mul(adapter, &inverse)
+	change.Mul(regression, &inverse)
 	addDiagonal(&change, -1)
 	return &change, nil
 }
@@ -124,7 +124,7 @@ func fitGate(requests []*request, centre []float64) (weights []float64, bias flo
 	return all[:dim], all[dim]
 }
 
-func appendLowRank(lens recall.Lens, change *mat.Dense, rank int) (recall.Lens, error) {
+func appendLowRank(adapter recall.Adapter, change *mat.Dense, rank int) (recall.Adapter, error) {
 	var svd mat.SVD
 	if !svd.Factorize(change, mat.SVDThin) {
 		return nil, errors.New("the correction has no singular value decomposition")
@@ -135,26 +135,26 @@ func appendLowRank(lens recall.Lens, change *mat.Dense, rank int) (recall.Lens, 
 	for i, value := range svd.Values(nil)[:rank] {
 		up := mat.Col(nil, i, &v)
 		floats.Scale(value, up)
-		lens = appendRow(appendRow(lens, mat.Col(nil, i, &u)), up)
+		adapter = appendRow(appendRow(adapter, mat.Col(nil, i, &u)), up)
 	}
-	return lens, nil
+	return adapter, nil
 }
 
-func appendRow(lens recall.Lens, row []float64) recall.Lens {
+func appendRow(adapter recall.Adapter, row []float64) recall.Adapter {
 	scale := max(floats.Norm(row, math.Inf(1))/127, math.SmallestNonzeroFloat32)
-	lens = appendFloat(lens, scale)
+	adapter = appendFloat(adapter, scale)
 	for _, v := range row {
-		lens = append(lens, byte(int8(math.Round(v/scale))))
+		adapter = append(adapter, byte(int8(math.Round(v/scale))))
 	}
-	return lens
+	return adapter
 }
 
-func appendFloat(lens recall.Lens, v float64) recall.Lens {
-	return binary.LittleEndian.AppendUint32(lens, math.Float32bits(float32(v)))
+func appendFloat(adapter recall.Adapter, v float64) recall.Adapter {
+	return binary.LittleEndian.AppendUint32(adapter, math.Float32bits(float32(v)))
 }
 
-func withGain(lens recall.Lens, gain float64) recall.Lens {
-	return append(appendFloat(nil, gain), lens[4:]...)
+func withGain(adapter recall.Adapter, gain float64) recall.Adapter {
+	return append(appendFloat(nil, gain), adapter[4:]...)
 }
 
 func mean(vectors [][]float32) []float64 {

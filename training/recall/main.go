@@ -1,4 +1,4 @@
-// Command recall fits the lens of one model to the model-written corpus in
+// Command recall fits the adapter of one model to the model-written corpus in
 // this folder, and prints cross-validated figures. See docs/internals/search.md.
 package main
 
@@ -16,8 +16,8 @@ import (
 
 func main() {
 	folder := flag.String("model", "", "the `folder` that rlhf model path prints; empty to measure keywords alone")
-	out := flag.String("out", "", "the `file` to write the lens to")
-	study := flag.Bool("study", false, "also measure each part of the lens, and other sizes of store")
+	out := flag.String("out", "", "the `file` to write the adapter to")
+	study := flag.Bool("study", false, "also measure each part of the adapter, and other sizes of store")
 	flag.Parse()
 	if err := run(*folder, *out, *study); err != nil {
 		fmt.Fprintln(os.Stderr, "recall:", err)
@@ -65,36 +65,36 @@ func train(c corpus, model *embed.Model, out string, study bool) error {
 			return err
 		}
 	}
-	lenses, gain, err := crossValidate("whole lens", c, trials, how)
+	adapters, gain, err := crossValidate("whole adapter", c, trials, how)
 	if err != nil {
 		return err
 	}
 	if study {
-		if err := studySizes(c, model, lenses, gain); err != nil {
+		if err := studySizes(c, model, adapters, gain); err != nil {
 			return err
 		}
 	}
-	lens, err := fit(c, how)
+	adapter, err := fit(c, how)
 	if err != nil || out == "" {
 		return err
 	}
-	return os.WriteFile(out, withGain(lens, gain), 0o644)
+	return os.WriteFile(out, withGain(adapter, gain), 0o644)
 }
 
-func crossValidate(name string, c corpus, trials []trial, how recipe) (lenses [folds]recall.Lens, gain float64, err error) {
+func crossValidate(name string, c corpus, trials []trial, how recipe) (adapters [folds]recall.Adapter, gain float64, err error) {
 	for fold := range folds {
-		if lenses[fold], err = fit(c.only(func(f int) bool { return f != fold }), how); err != nil {
-			return lenses, 0, err
+		if adapters[fold], err = fit(c.only(func(f int) bool { return f != fold }), how); err != nil {
+			return adapters, 0, err
 		}
 	}
-	aim(trials, lenses)
+	aim(trials, adapters)
 	gain = calibrate(trials)
 	report(name, trials, gain)
-	return lenses, gain, nil
+	return adapters, gain, nil
 }
 
 func studyParts(c corpus, trials []trial, how recipe) error {
-	aim(trials, [folds]recall.Lens{})
+	aim(trials, [folds]recall.Adapter{})
 	report("plain cosine", trials, calibrate(trials))
 	ungated := how
 	ungated.gate = false
@@ -109,7 +109,7 @@ func studyParts(c corpus, trials []trial, how recipe) error {
 	return nil
 }
 
-func studySizes(c corpus, model *embed.Model, lenses [folds]recall.Lens, gain float64) error {
+func studySizes(c corpus, model *embed.Model, adapters [folds]recall.Adapter, gain float64) error {
 	var fillers [folds][]*text
 	for fold := range folds {
 		fillers[fold] = splices(c.only(func(f int) bool { return f != fold }).lessons, 2000)
@@ -126,8 +126,8 @@ func studySizes(c corpus, model *embed.Model, lenses [folds]recall.Lens, gain fl
 		if err != nil {
 			return err
 		}
-		aim(trials, lenses)
-		report("whole lens, "+stores.name, trials, gain)
+		aim(trials, adapters)
+		report("whole adapter, "+stores.name, trials, gain)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/english"
 	"rlhf/internal/recall"
 	"rlhf/internal/recall/recalltest"
 )
@@ -46,7 +47,7 @@ func trialsOn(lessons []*text, requests []*request) ([]trial, error) {
 	}
 	var trials []trial
 	for _, r := range requests {
-		t := trial{request: r, asked: recall.Ask(r.words), vectors: vectors, row: uint32(slices.Index(lessons, r.lesson) + 1)}
+		t := trial{request: r, asked: recall.Ask(english.Read(r.words)), vectors: vectors, row: uint32(slices.Index(lessons, r.lesson) + 1)}
 		if r.lesson != nil && t.row == 0 {
 			t.request = &request{text: r.text, kind: elsewhere}
 		}
@@ -76,11 +77,11 @@ func heldOut(c corpus, size int, filler func(fold int) []*text) ([]trial, error)
 	return all, nil
 }
 
-// aim compares each request with its store through the lens that never saw its fold.
-func aim(trials []trial, lenses [folds]recall.Lens) {
+// aim compares each request with its store through the adapter that never saw its fold.
+func aim(trials []trial, adapters [folds]recall.Adapter) {
 	for i, t := range trials {
 		if t.asked != "" {
-			trials[i].similarities = recalltest.Similarities(lenses[t.fold].Aim(t.vector), t.vectors)
+			trials[i].similarities = recalltest.Similarities(adapters[t.fold].Aim(t.vector), t.vectors)
 		}
 	}
 }

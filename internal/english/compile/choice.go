@@ -4,28 +4,31 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/english/phrase"
 	"rlhf/internal/guard"
 	"rlhf/internal/guard/tool"
 	"rlhf/internal/lesson"
 )
 
 // alternative returns what the sentences say to use, if anything.
-func alternative(sentences []span) span {
+func alternative(sentences []phrase.Span) phrase.Span {
 	for _, s := range sentences {
 		all := clauses(s)
 		for i, c := range all {
-			c = c.skip(leadIns)
-			if c.opens(forbids) && !c.opens("no use") {
+			c = c.Skip(leadIns)
+			if c.Opens(forbids) && !c.Opens("no use") {
 				continue
 			}
-			if _, preferred, found := c.cut("use|run"); found && c.opens("instead of") {
+			if _, preferred, found := c.Cut("use|run"); found && c.Opens("instead of") {
 				return preferred
 			}
-			rest, chosen := c.skip("no|" + demands).after(chooses)
-			head := rest.until(contrasts + "|instead|here|for|in this|because|before|when")
-			contrasted := rest.has(contrasts) || i+1 < len(all) && all[i+1].opens(contrasts)
-			named := chosen && (contrasted || !c.opens("its|it is")) || c.has("instead") || contrasted && len(head) <= 3 && isProgramAt(head)
-			if named && len(head) > 0 && !c.has("before|after") {
+			rest, chosen := c.Skip("no|" + demands).After(chooses)
+			head := rest.Until(contrasts + "|instead|here|for|in this|because|before|when")
+			contrasted := rest.Has(contrasts) || i+1 < len(all) && all[i+1].Opens(contrasts)
+			// In "yarn is slow, never use it" the program is not the one to use.
+			blamed := i+1 < len(all) && all[i+1].Skip("never|"+adverbs+"|"+runVerbs+"|"+fileVerbs).Opens(pronouns)
+			named := chosen && (contrasted || !c.Opens("its|it is")) || c.Has("instead") || contrasted && len(head) <= 3 && isProgramAt(head) && !blamed
+			if named && len(head) > 0 && !c.Has("before|after") {
 				return head
 			}
 		}
@@ -34,27 +37,27 @@ func alternative(sentences []span) span {
 }
 
 // choice reads "use X, not Y" and its kin, and "always pass F to X".
-func (p *parser) choice(c span) rule {
+func (p *parser) choice(c phrase.Span) rule {
 	mode := lesson.Deny
-	if c.has("prefer") {
+	if c.Has("prefer") {
 		mode = lesson.Remind
 	}
-	if rest, ok := c.after("instead of|rather than"); ok {
-		return p.predicate(rest.until("use|run"), mode)
+	if rest, ok := c.After("instead of|rather than"); ok {
+		return p.predicate(rest.Until("use|run"), mode)
 	}
-	rest, chosen := c.skip(demands).after(chooses)
-	preferred, rejected, found := rest.cut(contrasts)
+	rest, chosen := c.Skip(demands).After(chooses)
+	preferred, rejected, found := rest.Cut(contrasts)
 	if !found {
 		return p.requiredFlag(c)
 	}
-	if len(preferred) == 0 || !chosen && (preferred.has("is|are|was|does|did|do|has|will|can|i|it|why|would|should|could") || !isProgramAt(preferred) && !preferred.has("with|via")) {
+	if len(preferred) == 0 || !chosen && (preferred.Has("is|are|was|does|did|do|has|will|can|i|it|why|would|should|could") || !isProgramAt(preferred) && !preferred.Has("with|via")) {
 		return rule{}
 	}
-	if !chosen && !c.has("with|via") && len(preferred) > 3 || rest[len(preferred):].opens("over") && mode == lesson.Deny && !isProgramAt(preferred) {
+	if !chosen && !c.Has("with|via") && len(preferred) > 3 || rest[len(preferred):].Opens("over") && mode == lesson.Deny && !isProgramAt(preferred) {
 		return rule{}
 	}
 	r := p.predicate(rejected, mode)
-	if _, purpose, found := preferred.cut("for|when|if|on|in|to"); found && r.checks != nil && !isIdle(preferred[len(preferred)-len(purpose)-1:]) {
+	if _, purpose, found := preferred.Cut("for|when|if|on|in|to"); found && r.checks != nil && !isIdle(preferred[len(preferred)-len(purpose)-1:]) {
 		if qualifier := preferred[len(preferred)-len(purpose)-1:]; !namesJob(r.checks, qualifier) {
 			r = within(r, qualifier)
 		}
@@ -63,23 +66,23 @@ func (p *parser) choice(c span) rule {
 }
 
 // requiredFlag reads "always run X with F" and "always pass F to X".
-func (p *parser) requiredFlag(c span) rule {
-	if !c.opens("always|only") {
+func (p *parser) requiredFlag(c phrase.Span) rule {
+	if !c.Opens("always|only") {
 		return rule{}
 	}
-	rest := c.skip(demands).skip(runVerbs + "|add")
-	line, flag, found := rest.cut("with")
+	rest := c.Skip(demands).Skip(runVerbs + "|add")
+	line, flag, found := rest.Cut("with")
 	if !found {
-		flag, line, _ = rest.cut("to|when running|on")
-	} else if len(line) > 0 && isFlag(line[0].raw) {
+		flag, line, _ = rest.Cut("to|when running|on")
+	} else if len(line) > 0 && isFlag(line[0].Raw) {
 		line, flag = flag, line
 	}
-	flag = flag.skip(determiners)
+	flag = flag.Skip(determiners)
 	commands, tail := p.readCommand(line, true)
-	if len(commands) != 1 || len(flag) == 0 || !isFlag(flag[0].raw) || strings.Contains(flag[0].raw, " ") {
+	if len(commands) != 1 || len(flag) == 0 || !isFlag(flag[0].Raw) || strings.Contains(flag[0].Raw, " ") {
 		return rule{}
 	}
-	commands[0].Unless = []string{flag[0].raw}
+	commands[0].Unless = []string{flag[0].Raw}
 	return commandChecks(commands).as(lesson.Deny).withTail(tail).withTail(flag[1:])
 }
 
@@ -88,23 +91,23 @@ func (p *parser) impliedByChoice() []rule {
 	if len(p.instead) == 0 {
 		return nil
 	}
-	lines := meaning(strings.ToLower(p.instead[0].raw), displaced)
+	lines := phrase.Meaning(strings.ToLower(p.instead[0].Raw), displaced).Items()
 	if lines == nil {
 		return nil
 	}
 	for _, s := range p.sentences {
 		for _, c := range clauses(s) {
-			at := slices.IndexFunc(c, func(t token) bool { return t.rest == p.instead[0].rest })
-			if at < 0 || s.has(passing) {
+			at := slices.IndexFunc(c, func(t phrase.Token) bool { return t.Is(p.instead[0]) })
+			if at < 0 || s.Has(passing) {
 				continue
 			}
 			r := commandChecks(parsed(lines)).as(lesson.Deny)
-			if s.has("prefer") {
+			if s.Has("prefer") {
 				r.mode = lesson.Remind
 			}
-			tail := c[at+1:].skip("only|exclusively|for everything")
-			firm := s.has("only|always|exclusively|we use|uses|from now on|going forward|this repo|this project")
-			r.unsure = !firm || s.opens(conditions) && !s.opens(leadIns) || !isIdle(tail) && !namesJob(r.checks, tail)
+			tail := c[at+1:].Skip("only|exclusively|for everything")
+			firm := s.Has("only|always|exclusively|we use|uses|from now on|going forward|this repo|this project")
+			r.unsure = !firm || s.Opens(conditions) && !s.Opens(leadIns) || !isIdle(tail) && !namesJob(r.checks, tail)
 			return []rule{r}
 		}
 	}
@@ -113,12 +116,12 @@ func (p *parser) impliedByChoice() []rule {
 
 // namesJob reports whether a tail such as "to install packages" only says what
 // the forbidden tool is for.
-func namesJob(checks []lesson.Check, tail span) bool {
-	if checks[0].Command == nil || !tail.opens("for|to") {
+func namesJob(checks []lesson.Check, tail phrase.Span) bool {
+	if checks[0].Command == nil || !tail.Opens("for|to") {
 		return false
 	}
-	f := family(checks[0].Command.Program)
-	return f != nil && isIdle(tail.skip("for|to|run|running|all|the|and|"+f.means))
+	job := jobOf(checks[0].Command.Program)
+	return job != "" && isIdle(tail.Skip("for|to|run|running|all|the|and|"+job))
 }
 
 // forbidsAlternative reports whether a check would stop what the text recommends.
@@ -126,9 +129,9 @@ func (p *parser) forbidsAlternative(check lesson.Check) bool {
 	if len(p.instead) == 0 {
 		return false
 	}
-	recommended := p.instead.written()
+	recommended := p.instead.Written()
 	if check.Kind == lesson.ContentCheck {
-		return p.instead[0].raw == check.Text
+		return p.instead[0].Raw == check.Text
 	}
 	if check.Kind != lesson.CommandCheck || len(check.Command.Unless) > 0 {
 		return false

@@ -3,58 +3,59 @@ package compile
 import (
 	"slices"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
 )
 
-func anyHas(spans []span, l phrase.List) bool {
-	return slices.ContainsFunc(spans, func(s span) bool { return s.has(l) })
+func anyHas(spans []phrase.Span, l phrase.List) bool {
+	return slices.ContainsFunc(spans, func(s phrase.Span) bool { return s.Has(l) })
 }
 
 // clauses splits a sentence at its commas, but not inside a list or before a
 // qualification, and where a second order begins.
-func clauses(s span) []span {
-	var all []span
+func clauses(s phrase.Span) []phrase.Span {
+	var all []phrase.Span
 	from := 0
 	for i, t := range s {
 		rest := s[i+1:]
-		comma := t.word == "," && !continues(rest) && !s[max(i-1, 0):].opens("type , ignore")
-		if comma || (t.word == "and" || t.word == "but" || t.word == "so") && rest.opens("never|dont|do not|always|stop|no|use") {
+		comma := t.Word == "," && !continues(rest) && !s[max(i-1, 0):].Opens("type , ignore")
+		if comma || (t.Word == "and" || t.Word == "but" || t.Word == "so") && rest.Opens(english.Bans+"|always|stop|no|use") {
 			all, from = append(all, s[from:i]), i+1
 		}
 	}
 	return append(all, s[from:])
 }
 
-func continues(rest span) bool {
-	if rest.opens("or|nor|unless|without|"+exceptions) || len(rest) > 0 && rest[0].word[0] == '*' {
+func continues(rest phrase.Span) bool {
+	if rest.Opens("or|nor|unless|without|"+exceptions) || len(rest) > 0 && rest[0].Word[0] == '*' {
 		return true
 	}
-	next := rest.until(",")
-	if len(next) == 1 && looksLikePath(next[0].raw) {
+	next := rest.Until(",")
+	if len(next) == 1 && looksLikePath(next[0].Raw) {
 		return true
 	}
 	const longestItem = 3
-	series, _, found := rest.cut("or|nor")
-	if !found || series.has(forbids+"|"+runVerbs+"|"+reasons+"|"+asks) || len(next) == 0 || next[0].word == "and" {
+	series, _, found := rest.Cut("or|nor")
+	if !found || series.Has(forbids+"|"+runVerbs+"|"+reasons+"|"+asks) || len(next) == 0 || next[0].Word == "and" {
 		return false
 	}
-	return !slices.ContainsFunc(series.split(","), func(item span) bool { return len(item) > longestItem })
+	return !slices.ContainsFunc(series.Split(","), func(item phrase.Span) bool { return len(item) > longestItem })
 }
 
-func (p *parser) sentence(s span) []rule {
-	s = s.skip(leadIns)
+func (p *parser) sentence(s phrase.Span) []rule {
+	s = s.Skip(leadIns)
 	if r, ok := p.sequence(s); ok {
 		return []rule{r}
 	}
 	var rules []rule
-	var setting span
+	var setting phrase.Span
 	all := clauses(s)
 	for i, c := range all {
-		c = c.skip(leadIns)
-		r := p.clause(c, i > 0 && all[i-1].skip(leadIns).skip("always|we").opens(chooses) || i > 0 && len(all[i-1]) <= 3)
+		c = c.Skip(leadIns)
+		r := p.clause(c, i > 0 && all[i-1].Skip(leadIns).Skip("always|we").Opens(chooses) || i > 0 && len(all[i-1]) <= 3)
 		if len(r.checks) == 0 {
-			if c.opens(conditions) && !c.opens(asks) {
+			if c.Opens(conditions) && !c.Opens(asks) {
 				setting = c
 			}
 			continue
@@ -63,8 +64,8 @@ func (p *parser) sentence(s span) []rule {
 			r = within(r, setting)
 		}
 		later := all[i+1:]
-		r.unsure = r.unsure || slices.ContainsFunc(later, func(c span) bool {
-			return c.opens("only if|only when|only in|only on|only for|if|when|while|until|at least|but")
+		r.unsure = r.unsure || slices.ContainsFunc(later, func(c phrase.Span) bool {
+			return c.Opens("only if|only when|only in|only on|only for|if|when|while|until|at least|but")
 		}) || anyHas(later, "is fine|are fine|is ok|are ok|is okay") && r.coversProgram()
 		if anyHas(p.sentences, "ask me first|ask first|check with me first") {
 			r.mode = lesson.Ask
@@ -80,8 +81,8 @@ func (r rule) coversProgram() bool {
 }
 
 // within applies an opening such as "in tests," or "on Fridays," to a rule.
-func within(r rule, setting span) rule {
-	where, isPlace := setting.after(places)
+func within(r rule, setting phrase.Span) rule {
+	where, isPlace := setting.After(places)
 	paths, rest := readPlace(where)
 	for i, check := range r.checks {
 		if isPlace && check.Kind == lesson.ContentCheck && check.Paths == nil && paths != nil && len(rest) == 0 {
@@ -94,18 +95,18 @@ func within(r rule, setting span) rule {
 }
 
 // clause reads one clause. A bare "not X" counts only after a choice.
-func (p *parser) clause(c span, afterChoice bool) rule {
-	if rest, ok := c.skip(demands).after(asks); ok {
-		if deed, ok := rest.after("before|before you"); ok {
+func (p *parser) clause(c phrase.Span, afterChoice bool) rule {
+	if rest, ok := c.Skip(demands).After(asks); ok {
+		if deed, ok := rest.After("before|before you"); ok {
 			return p.predicate(deed, lesson.Ask)
 		}
 		return rule{}
 	}
-	if rest, ok := c.after(keepsOut); ok {
+	if rest, ok := c.After(english.KeepOut); ok {
 		return p.pathRule(rest, lesson.Writes).as(lesson.Deny)
 	}
-	if rest, ok := c.after(forbids); ok && !c.opens("dont forget|never forget|do not forget") {
-		if c.opens("not") && !c.opens("not to") && !afterChoice {
+	if rest, ok := c.After(forbids); ok && !c.Opens("dont forget|never forget|do not forget") {
+		if c.Opens("not") && !c.Opens("not to") && !afterChoice {
 			return rule{}
 		}
 		return p.prohibition(c, rest)
@@ -116,69 +117,69 @@ func (p *parser) clause(c span, afterChoice bool) rule {
 	return p.choice(c)
 }
 
-func (p *parser) prohibition(whole, rest span) rule {
+func (p *parser) prohibition(whole, rest phrase.Span) rule {
 	mode := lesson.Deny
-	if whole.opens(softens) {
+	if whole.Opens(softens) {
 		mode = lesson.Remind
 	}
 	// "Stop docker" is an order to stop it, and "no npm found" a report.
-	if whole.opens("stop|quit") && !whole.opens("stop with") && (len(rest) == 0 || !isGerund(rest.skip(adverbs))) || whole.opens("no|not") && rest.has("found|installed|available|is|was|works|working|yet") {
+	if whole.Opens("stop|quit") && !whole.Opens("stop with") && (len(rest) == 0 || !isGerund(rest.Skip(adverbs))) || whole.Opens("no|not") && rest.Has("found|installed|available|is|was|works|working|yet") {
 		return rule{}
 	}
-	if whole.opens("no") && rest.opens("use|run|do|just|i|you|we|dont|never") {
-		return p.clause(rest.skip(leadIns), false)
+	if whole.Opens("no") && rest.Opens("use|run|do|just|i|you|we|dont|never") {
+		return p.clause(rest.Skip(leadIns), false)
 	}
 	r := p.predicate(rest, mode)
 	// "No tests" and "no changes in x" may report what is missing.
-	if whole.opens("no|not") && len(r.checks) > 0 && r.checks[0].Kind == lesson.PathCheck && !rest.opens("edits|editing|touching|new|more|manual|hand|writing|modifying") {
+	if whole.Opens("no|not") && len(r.checks) > 0 && r.checks[0].Kind == lesson.PathCheck && !rest.Opens("edits|editing|touching|new|more|manual|hand|writing|modifying") {
 		r.unsure = true
 	}
 	return r
 }
 
-func isGerund(s span) bool {
-	return len(s) > 0 && len(s[0].word) > 4 && s[0].word[len(s[0].word)-3:] == "ing" || s.opens("force pushing")
+func isGerund(s phrase.Span) bool {
+	return len(s) > 0 && len(s[0].Word) > 4 && s[0].Word[len(s[0].Word)-3:] == "ing" || s.Opens("force pushing")
 }
 
 // verdict reads a rule whose subject comes first: "X is banned", "leave X alone".
-func (p *parser) verdict(c span) rule {
-	if rest, ok := c.after("leave|keep|treat"); ok {
-		if subject, tail, found := rest.cut("alone|untouched|as is|as read-only|as read only"); found {
+func (p *parser) verdict(c phrase.Span) rule {
+	if rest, ok := c.After("leave|keep|treat"); ok {
+		if subject, tail, found := rest.Cut("alone|untouched|as is|as read-only|as read only"); found {
 			return p.pathRule(subject, lesson.Writes).as(lesson.Deny).withTail(tail)
 		}
 	}
-	if subject, tail, found := c.cut(frozen); found {
+	if subject, tail, found := c.Cut(frozen); found {
 		if r := p.pathRule(subject, lesson.Writes); r.checks != nil {
 			return r.as(lesson.Deny).withTail(tail)
 		}
 	}
-	if subject, tail, found := c.cut(banned); found {
+	if subject, tail, found := c.Cut(banned); found {
 		r := p.predicate(subject, lesson.Deny)
-		if tail = tail.skip(harmless); tail.opens(places) {
+		if tail = tail.Skip(harmless); tail.Opens(places) {
 			return within(r, tail)
 		}
 		return r.withTail(tail)
 	}
-	if subject, _, found := c.cut("needs my approval|need my approval|requires my approval|require my approval|needs my ok"); found {
+	if subject, _, found := c.Cut("needs my approval|need my approval|requires my approval|require my approval|needs my ok"); found {
 		return p.predicate(subject, lesson.Ask)
 	}
 	return rule{}
 }
 
 // predicate reads what is forbidden: a verb, if any, and its objects.
-func (p *parser) predicate(s span, mode lesson.GuardMode) rule {
-	if deed, _, found := s.cut(permission); found {
+func (p *parser) predicate(s phrase.Span, mode lesson.GuardMode) rule {
+	if deed, _, found := s.Cut(permission); found {
 		s, mode = deed, lesson.Ask
-	} else if deed, _, found := s.cut("unless|if you can avoid|if you can help|if possible|where possible|when possible"); found {
+	} else if deed, _, found := s.Cut("unless|if you can avoid|if you can help|if possible|where possible|when possible"); found {
 		s, mode = deed, lesson.Remind
 	}
-	s = s.skip(adverbs)
-	if first, second, found := s.cut("or|and"); found && second.skip(adverbs).opens(runVerbs+"|"+fileVerbs) && !first.is(fileVerbs) {
+	s = s.Skip(adverbs)
+	if first, second, found := s.Cut("or|and"); found && second.Skip(adverbs).Opens(runVerbs+"|"+fileVerbs) && !first.Is(fileVerbs) {
 		if a, b := p.predicate(first, mode), p.predicate(second, mode); a.checks != nil && b.checks != nil {
 			return rule{checks: append(a.checks, b.checks...), mode: mode, unsure: a.unsure || b.unsure}
 		}
 	}
-	for _, read := range []func(span) rule{p.trackingRule, p.commandRule, p.contentRule, p.accessRule} {
+	for _, read := range []func(phrase.Span) rule{p.trackingRule, p.commandRule, p.contentRule, p.accessRule} {
 		if r := read(s); r.checks != nil {
 			return r.as(mode)
 		}
@@ -192,25 +193,21 @@ func (r rule) as(mode lesson.GuardMode) rule {
 }
 
 // withTail makes the rule unsure if words are left that may narrow it.
-func (r rule) withTail(tail span) rule {
+func (r rule) withTail(tail phrase.Span) rule {
 	r.unsure = r.unsure || !isIdle(tail)
 	return r
 }
 
-func isIdle(tail span) bool {
-	tail = tail.skip(harmless)
-	return len(tail) == 0 || tail.opens(reasons) || tail.opens("use|just use")
+func isIdle(tail phrase.Span) bool {
+	tail = tail.Skip(harmless)
+	return len(tail) == 0 || tail.Opens(reasons) || tail.Opens("use|just use")
 }
 
 // mentioned returns the first thing outside s that a pronoun in s may stand for.
-func (p *parser) mentioned(s span, fits func(span) bool) span {
-	sentences := p.sentences
-	if len(p.Message) <= maxTextBytes {
-		sentences = append(slices.Clip(sentences), statements(p.Message)...)
-	}
-	for _, sentence := range sentences {
+func (p *parser) mentioned(s phrase.Span, fits func(phrase.Span) bool) phrase.Span {
+	for _, sentence := range slices.Concat(p.sentences, p.around) {
 		for i := range sentence {
-			if rest := sentence[i:]; rest[0].rest != s[0].rest && !p.recommends(rest[0]) && fits(rest) {
+			if rest := sentence[i:]; !rest[0].Is(s[0]) && !p.recommends(rest[0]) && fits(rest) {
 				return rest
 			}
 		}
@@ -218,6 +215,6 @@ func (p *parser) mentioned(s span, fits func(span) bool) span {
 	return nil
 }
 
-func (p *parser) recommends(t token) bool {
-	return slices.ContainsFunc(p.instead, func(named token) bool { return named.raw == t.raw })
+func (p *parser) recommends(t phrase.Token) bool {
+	return slices.ContainsFunc(p.instead, func(named phrase.Token) bool { return named.Raw == t.Raw })
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/english"
+	"rlhf/internal/english/phrase"
 	"rlhf/internal/guard"
 	"rlhf/internal/guard/programs"
 	"rlhf/internal/lesson"
@@ -14,12 +16,12 @@ func isFlag(word string) bool {
 	return len(word) > 1 && word[0] == '-' && strings.Trim(word, "->") != ""
 }
 
-func isProgramAt(s span) bool {
+func isProgramAt(s phrase.Span) bool {
 	if len(s) == 0 {
 		return false
 	}
-	name, _, _ := strings.Cut(strings.ToLower(s[0].raw), " ")
-	return programs.Known(name) || family(name) != nil || otherPrograms.Holds(name) || strings.HasPrefix(name, "./")
+	name, _, _ := strings.Cut(strings.ToLower(s[0].Raw), " ")
+	return programs.Known(name) || jobOf(name) != "" || otherPrograms.Holds(name) || strings.HasPrefix(name, "./")
 }
 
 func commandChecks(commands []lesson.Command) rule {
@@ -41,25 +43,25 @@ func parsed(lines []string) []lesson.Command {
 }
 
 // commandRule reads a list of commands, with the flags that are spoken of apart.
-func (p *parser) commandRule(s span) rule {
-	object, hasVerb := s.after(runVerbs)
-	if object.opens(pronouns) && isIdle(object.skip(pronouns)) && hasVerb {
+func (p *parser) commandRule(s phrase.Span) rule {
+	object, hasVerb := s.After(runVerbs)
+	if object.Opens(pronouns) && isIdle(object.Skip(pronouns)) && hasVerb {
 		return p.pointedCommand(object)
 	}
-	if r := p.flagRule(s.skip(runVerbs + "|add|adding").skip(determiners)); r.checks != nil {
+	if r := p.flagRule(s.Skip(runVerbs + "|add|adding").Skip(determiners)); r.checks != nil {
 		return r
 	}
-	if means, _ := s.lookup(deeds); means != nil {
+	if means, _ := s.Lookup(deeds); means != nil {
 		object = s
 	}
-	certain := s.opens("run|running|execute|executing|invoke")
+	certain := s.Opens("run|running|execute|executing|invoke")
 	commands, tail := p.readCommands(object, certain)
 	if commands == nil {
 		// "Don't update snapshots with jest -u", "never install with pip".
-		if purpose, means, found := s.cut("with|using|via"); found && len(purpose) <= 4 {
+		if purpose, means, found := s.Cut("with|using|via"); found && len(purpose) <= 4 {
 			commands, tail = p.readCommands(means, false)
 			r := commandChecks(commands).withTail(tail)
-			r.unsure = r.unsure || r.checks != nil && r.coversProgram() && !servesJob(commands[0].Program, purpose)
+			r.unsure = r.unsure || r.checks != nil && r.coversProgram() && !purpose.Has(jobOf(commands[0].Program))
 			return r
 		}
 		return rule{}
@@ -71,18 +73,13 @@ func (p *parser) commandRule(s span) rule {
 	return r
 }
 
-func servesJob(program string, purpose span) bool {
-	f := family(program)
-	return f != nil && purpose.has(f.means)
-}
-
 // explainsUse recognises a tail such as "to get around the hooks", which gives
 // the motive for a particular command and not a condition on it.
-func explainsUse(tail span) bool {
-	return tail.opens("to get|to skip|to bypass|to fix|to make|to silence|to work around|to clean|to undo|to discard|to stage|to install|to force")
+func explainsUse(tail phrase.Span) bool {
+	return tail.Opens("to get|to skip|to bypass|to fix|to make|to silence|to work around|to clean|to undo|to discard|to stage|to install|to force")
 }
 
-func (p *parser) readCommands(s span, certain bool) (all []lesson.Command, tail span) {
+func (p *parser) readCommands(s phrase.Span, certain bool) (all []lesson.Command, tail phrase.Span) {
 	for {
 		commands, rest := p.readCommand(s, certain || all != nil)
 		if commands == nil && all != nil {
@@ -92,28 +89,28 @@ func (p *parser) readCommands(s span, certain bool) (all []lesson.Command, tail 
 			return all, tail
 		}
 		// In "git reset --hard or push" the verb's own meaning applies; in "docker rm or push" it does not.
-		if n := len(all); n > 0 && all[n-1].Program != "git" && s.is(operations) {
+		if n := len(all); n > 0 && all[n-1].Program != "git" && s.Is(operations) {
 			if same, _ := sibling(all[n-1], s); same != nil {
 				commands = same
 			}
 		}
 		all, tail = append(all, commands...), rest
-		next, more := rest.after(joiners)
+		next, more := rest.After(joiners)
 		if !more {
 			return all, tail
 		}
-		s = next.skip(joiners).skip(runVerbs)
+		s = next.Skip(joiners).Skip(runVerbs)
 	}
 }
 
 // sibling reads a flag, a branch or a subcommand that takes the place of the
 // last one in the command before it: "terraform apply or destroy".
-func sibling(previous lesson.Command, s span) ([]lesson.Command, span) {
+func sibling(previous lesson.Command, s phrase.Span) ([]lesson.Command, phrase.Span) {
 	if len(s) == 0 {
 		return nil, s
 	}
-	swapped := func(list []string) []string { return append(slices.Clone(list[:len(list)-1]), s[0].raw) }
-	switch word := s[0].raw; {
+	swapped := func(list []string) []string { return append(slices.Clone(list[:len(list)-1]), s[0].Raw) }
+	switch word := s[0].Raw; {
 	case isFlag(word) && len(previous.Flags) > 0:
 		previous.Flags = swapped(previous.Flags)
 	case len(previous.Args) > 0 && (branches.Holds(word) || isOperand(word)):
@@ -128,20 +125,20 @@ func sibling(previous lesson.Command, s span) ([]lesson.Command, span) {
 
 // readCommand reads a command as typed, or a verb that stands for some. Certain
 // says that the words before it call for a program.
-func (p *parser) readCommand(s span, certain bool) ([]lesson.Command, span) {
-	lines, rest := s.lookup(deeds)
+func (p *parser) readCommand(s phrase.Span, certain bool) ([]lesson.Command, phrase.Span) {
+	lines, rest := s.Lookup(deeds)
 	if lines == nil {
-		s = s.skip(determiners)
-		lines, rest = s.lookup(deeds)
+		s = s.Skip(determiners)
+		lines, rest = s.Lookup(deeds)
 	}
 	if lines != nil {
-		if _, means, found := rest.cut("with|using"); found && isProgramAt(means) && len(rest)-len(means) == 1 {
+		if _, means, found := rest.Cut("with|using"); found && isProgramAt(means) && len(rest)-len(means) == 1 {
 			return nil, s
 		}
-		rest = rest.skip("my changes|your changes|changes|commits|code|the code|my work|anything|the package|packages|to git|to the remote|to remote|to github|to npm|to pypi")
+		rest = rest.Skip("my changes|your changes|changes|commits|code|the code|my work|anything|the package|packages|to git|to the remote|to remote|to github|to npm|to pypi")
 		commands, tail := modified(parsed(lines), rest)
 		// An object of its own narrows the verb: "commit comments" is not every commit.
-		if !isIdle(tail) && !tail.opens(conditions+"|"+joiners) || tail.opens(objects) {
+		if !isIdle(tail) && !tail.Opens(conditions+"|"+joiners) || tail.Opens(objects) {
 			return nil, s
 		}
 		return commands, tail
@@ -157,17 +154,17 @@ func (p *parser) readCommand(s span, certain bool) ([]lesson.Command, span) {
 }
 
 // modified applies "with F", "without F" and "to main" to commands.
-func modified(commands []lesson.Command, s span) ([]lesson.Command, span) {
+func modified(commands []lesson.Command, s phrase.Span) ([]lesson.Command, phrase.Span) {
 	for len(commands) > 0 {
-		rest := s.skip("directly|straight|direct").skip("with|using|without|to|on|onto|into").skip(determiners + "|" + remotes)
+		rest := s.Skip("directly|straight|direct").Skip("with|using|without|to|on|onto|into").Skip(determiners + "|" + remotes)
 		if len(rest) == 0 {
 			break
 		}
-		word := rest[0].raw
+		word := rest[0].Raw
 		for i := range commands {
 			c := &commands[i]
 			switch {
-			case isFlag(word) && s.opens("without"):
+			case isFlag(word) && s.Opens("without"):
 				c.Unless = append(c.Unless, word)
 			case slices.Contains(c.Flags, word):
 			case isFlag(word):
@@ -178,21 +175,21 @@ func modified(commands []lesson.Command, s span) ([]lesson.Command, span) {
 				return commands, s
 			}
 		}
-		s = rest[1:].skip("branch|flag")
+		s = rest[1:].Skip("branch|flag")
 	}
 	return commands, s
 }
 
 // flagRule reads flags that come before their program: "-k or --insecure to curl".
-func (p *parser) flagRule(s span) rule {
+func (p *parser) flagRule(s phrase.Span) rule {
 	var flags []string
-	for len(s) > 0 && isFlag(s[0].raw) {
-		flags, s = append(flags, s[0].raw), s[1:].skip("flag|flags|option").skip(joiners)
+	for len(s) > 0 && isFlag(s[0].Raw) {
+		flags, s = append(flags, s[0].Raw), s[1:].Skip("flag|flags|option").Skip(joiners)
 	}
 	if flags == nil {
 		return rule{}
 	}
-	target, found := s.after("to|with|on|in|for|when|when running|when you|when you run")
+	target, found := s.After("to|with|on|in|for|when|when running|when you|when you run")
 	owners, tail := p.readCommands(target, true)
 	if !found || owners == nil {
 		owners, tail = p.ownersOf(flags[0]), s
@@ -213,7 +210,7 @@ func (p *parser) flagRule(s span) rule {
 
 // ownersOf returns the commands that a flag named alone belongs to.
 func (p *parser) ownersOf(flag string) []lesson.Command {
-	lines := meaning(strings.ToLower(flag), deeds)
+	lines := phrase.Meaning(strings.ToLower(flag), deeds).Items()
 	owners := parsed(lines)
 	if owners == nil && slices.Contains(strings.Fields(p.Action.Command), flag) {
 		owners = essence(p.Action.Command)
@@ -225,14 +222,27 @@ func (p *parser) ownersOf(flag string) []lesson.Command {
 }
 
 // pointedCommand reads "never do that" by what the text or the action names.
-func (p *parser) pointedCommand(s span) rule {
-	if named := p.mentioned(s, isProgramAt); named != nil {
+func (p *parser) pointedCommand(s phrase.Span) rule {
+	if named := p.mentioned(s, p.standsOutAsProgram); named != nil {
 		commands, _ := p.readCommand(named, false)
 		r := commandChecks(commands)
-		r.unsure = r.checks != nil && r.coversProgram() && !s.is("it")
+		r.unsure = r.checks != nil && r.coversProgram() && !s.Is("it")
 		return r
 	}
 	r := commandChecks(essence(p.Action.Command))
 	r.unsure = true
 	return r
+}
+
+// standsOutAsProgram reports whether s begins with a program that a pronoun may
+// stand for. Many programs are named by ordinary words, so a bare name counts
+// only if it is that of a well-known tool, or is what the agent has just run.
+func (p *parser) standsOutAsProgram(s phrase.Span) bool {
+	name := s[0].Word
+	return isProgramAt(s) && (s[0].IsCode() || !isName(name) || english.Tools.Holds(name) || otherPrograms.Holds(name) || jobOf(name) != "" ||
+		p.wasRun(name) || len(s) > 1 && (isFlag(s[1].Raw) || isOperand(s[1].Raw) || isSubcommand(name, s[1].Word)))
+}
+
+func (p *parser) wasRun(program string) bool {
+	return slices.ContainsFunc(essence(p.Action.Command), func(c lesson.Command) bool { return c.Program == program })
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/english"
+	"rlhf/internal/english/phrase"
 	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
@@ -41,9 +43,10 @@ type rule struct {
 // A parser holds what the clauses of one text share.
 type parser struct {
 	Input
-	sentences []span
+	// sentences are those of Text, and around those of a Message that is short enough to bear on it.
+	sentences, around []phrase.Span
 	// instead is the alternative that the text names.
-	instead span
+	instead phrase.Span
 }
 
 // Guard returns the checkable part of a lesson, or nil if it has none. The
@@ -57,10 +60,13 @@ func Guard(in Input) *lesson.Guard {
 		text, reported = asProhibition(lapse), true
 	}
 	p := parser{Input: in, sentences: statements(text)}
+	if len(in.Message) <= maxTextBytes {
+		p.around = statements(in.Message)
+	}
 	p.instead = alternative(p.sentences)
 	var rules []rule
 	for _, s := range p.sentences {
-		if !s.has(passing) {
+		if !s.Has(passing) {
 			rules = append(rules, p.sentence(s)...)
 		}
 	}
@@ -80,28 +86,28 @@ func asProhibition(lapse string) string {
 	if len(sentences) == 0 {
 		return ""
 	}
-	s := sentences[0].skip("you|i|claude|the agent")
-	verb, rest := s.lookup([]entry{
+	s := sentences[0].Skip("you|i|claude|the agent")
+	verb, rest := s.Lookup([]phrase.Entry{
 		{"ran|used", "use"}, {"edited|modified|changed|touched|overwrote", "edit"}, {"deleted|removed", "delete"}, {"left|added", "add"},
 		{"pushed", "push"}, {"committed", "commit"}, {"force pushed|force-pushed", "force push"}, {"deployed", "deploy"}, {"said|claimed", "say"},
 	})
 	if verb == nil {
 		return ""
 	}
-	return "never " + verb[0] + " " + rest.written()
+	return "never " + verb[0] + " " + rest.Written()
 }
 
 // mayPass reports whether something near the rule says that it will not last.
 func (p *parser) mayPass() bool {
-	if anyHas(p.sentences, lasting) {
+	if anyHas(p.sentences, english.Lasting) {
 		return false
 	}
-	return anyHas(p.sentences, passing) || len(p.Message) <= maxTextBytes && p.Message != p.Text && anyHas(statements(p.Message), passing)
+	return anyHas(p.sentences, passing) || anyHas(p.around, passing)
 }
 
 // combine makes one guard of the rules that are sure, or else of the others.
 func (p *parser) combine(rules []rule) *lesson.Guard {
-	g := lesson.Guard{State: lesson.GuardProposed, Instead: words.Clip(p.instead.written(), maxInsteadChars)}
+	g := lesson.Guard{State: lesson.GuardProposed, Instead: words.Clip(p.instead.Written(), maxInsteadChars)}
 	if slices.ContainsFunc(rules, func(r rule) bool { return !r.unsure }) {
 		g.State = lesson.GuardOn
 		rules = slices.DeleteFunc(rules, func(r rule) bool { return r.unsure })

@@ -1,8 +1,10 @@
 package compile_test
 
 import (
+	"strings"
 	"testing"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/compile"
 	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
@@ -61,7 +63,7 @@ func TestLifts(t *testing.T) {
 		{"run the tests before committing", "skip the tests this time", true},
 		{"run the tests before committing", "don't skip the tests this time", false},
 	} {
-		if got := compile.Lifts(c.message, *compile.Guard(compile.Input{Text: c.rule})); got != c.want {
+		if got := compile.Lifts(english.Read(c.message), *compile.Guard(compile.Input{Text: c.rule})); got != c.want {
 			t.Errorf("%q under %q: got %v", c.message, c.rule, got)
 		}
 	}
@@ -79,13 +81,36 @@ func FuzzGuard(f *testing.F) {
 		if _, err := guard.Normalise(*g); err != nil {
 			t.Errorf("%q: %v", text, err)
 		}
-		compile.Lifts(text, *g)
-		compile.ReadRequest(text).RunsInto(*g, "/project")
+		compile.Lifts(english.Read(text), *g)
+		compile.ReadRequest(english.Read(text)).RunsInto(*g, "/project")
 	})
 }
 
 func BenchmarkGuard(b *testing.B) {
 	for b.Loop() {
 		compile.Guard(compile.Input{Text: "Never run git reset --hard, it wipes my work"})
+	}
+}
+
+func TestPronounStandsOnlyForWhatIsPlainlyMeant(t *testing.T) {
+	for message, want := range map[string]string{
+		"nice that works. one thing tho, we dont do that here":    "",
+		"watch out, the timeout is too low. never do that":        "",
+		"Yarn breaks our lockfile, so stay away from it":          "",
+		"npm mangles package-lock.json, so don't touch it":        "",
+		"you ran `nice make`, never do that":                      "make",
+		"yarn is slow, never use it":                              "yarn",
+		"prisma generates schema.sql, so don't touch it":          "schema.sql",
+		"yarn keeps yarn.lock in order, so never edit it":         "yarn.lock",
+		"the lockfile comes from yarn, so stay away from it":      "*.lock",
+		"yarn rewrites the lockfile, so stay away from that file": "*.lock",
+	} {
+		got := ""
+		if g := compile.Guard(compile.Input{Text: message}); g != nil {
+			got = guard.Describe(*g)
+		}
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%q: got %q, want %q", message, got, want)
+		}
 	}
 }

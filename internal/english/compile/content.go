@@ -5,20 +5,21 @@ import (
 	"strings"
 	"unicode"
 
+	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
 )
 
 // contentRule reads things that must not be written, and where.
-func (p *parser) contentRule(s span) rule {
+func (p *parser) contentRule(s phrase.Span) rule {
 	object := s
-	if construct, _ := s.lookup(constructs); construct == nil {
-		object, _ = s.after(addVerbs + "|" + runVerbs)
+	if construct, _ := s.Lookup(constructs); construct == nil {
+		object, _ = s.After(addVerbs + "|" + runVerbs)
 	}
 	texts, tail := p.readTexts(object)
 	if texts == nil {
 		return rule{}
 	}
-	where, excepted, _ := tail.skip(harmless).cut(exceptions)
+	where, excepted, _ := tail.Skip(harmless).Cut(exceptions)
 	paths, except, rest := readScope(where)
 	allowed, unread := readPlace(excepted)
 	var r rule
@@ -49,31 +50,31 @@ func homeOf(text string) []string {
 	return nil
 }
 
-func readScope(s span) (paths, except []string, rest span) {
-	where, ok := s.after(places)
+func readScope(s phrase.Span) (paths, except []string, rest phrase.Span) {
+	where, ok := s.After(places)
 	if !ok {
 		return nil, nil, s
 	}
-	where = where.skip(determiners)
-	if rest, ok := where.after(shippedCode); ok {
+	where = where.Skip(determiners)
+	if rest, ok := where.After(shippedCode); ok {
 		paths, rest = readPlace(rest)
-		return paths, items(testFiles), rest
+		return paths, testFiles.Items(), rest
 	}
 	if paths, rest = readPlace(where); paths != nil {
 		return paths, nil, rest
 	}
-	if rest, ok := where.after(wholeCode); ok {
+	if rest, ok := where.After(wholeCode); ok {
 		return nil, nil, rest
 	}
 	// A description may end in its path: "the dbt models (models/**/*.sql)".
-	if at := slices.IndexFunc(where, func(t token) bool { return looksLikePath(t.raw) }); at > 0 && at <= 4 {
+	if at := slices.IndexFunc(where, func(t phrase.Token) bool { return looksLikePath(t.Raw) }); at > 0 && at <= 4 {
 		paths, rest = readPlace(where[at:])
 		return paths, nil, rest
 	}
 	return nil, nil, s
 }
 
-func (p *parser) readTexts(s span) (all []string, tail span) {
+func (p *parser) readTexts(s phrase.Span) (all []string, tail phrase.Span) {
 	for {
 		texts, rest := p.readText(s)
 		if texts == nil {
@@ -81,41 +82,41 @@ func (p *parser) readTexts(s span) (all []string, tail span) {
 		}
 		all, tail = append(all, texts...), rest
 		var more bool
-		if s, more = rest.skip("statements|calls|comments").after(joiners); !more {
+		if s, more = rest.Skip("statements|calls|comments").After(joiners); !more {
 			return all, tail
 		}
-		s = s.skip(joiners)
+		s = s.Skip(joiners)
 	}
 }
 
 // readText reads the name of a construct, or a piece of code.
-func (p *parser) readText(s span) ([]string, span) {
+func (p *parser) readText(s phrase.Span) ([]string, phrase.Span) {
 	for ; len(s) > 0; s = s[1:] {
-		if texts, rest := s.lookup(constructs); texts != nil {
+		if texts, rest := s.Lookup(constructs); texts != nil {
 			return texts, rest
 		}
-		if s.opens("any") && (len(s) == 1 || s[1:].opens("in|as a type|anywhere|here")) {
-			return items(anyType), s[1:].skip("as a type")
+		if s.Opens("any") && (len(s) == 1 || s[1:].Opens("in|as a type|anywhere|here")) {
+			return anyType.Items(), s[1:].Skip("as a type")
 		}
-		if !s.opens(determiners + "|debug|leftover|new") {
+		if !s.Opens(determiners + "|debug|leftover|new") {
 			break
 		}
 	}
 	if len(s) == 0 {
 		return nil, s
 	}
-	word := s[0].raw
+	word := s[0].Raw
 	if word == "any" {
-		return items(anyType), s[1:]
+		return anyType.Items(), s[1:]
 	}
-	if texts := meaning(word, constructs); texts != nil {
+	if texts := phrase.Meaning(word, constructs).Items(); texts != nil {
 		return texts, s[1:]
 	}
 	if name := strings.TrimSuffix(strings.ToLower(word), ".js"); libraries.Holds(name) {
-		return []string{"from '" + name + "'", `from "` + name + `"`, "require('" + name + "')", `require("` + name + `")`, "import " + name, "from " + name + " import"}, s[1:].skip("library")
+		return []string{"from '" + name + "'", `from "` + name + `"`, "require('" + name + "')", `require("` + name + `")`, "import " + name, "from " + name + " import"}, s[1:].Skip("library")
 	}
-	if (word == "#" || word == "//") && len(s) > 1 && !s[1:].opens(harmless+"|"+places) {
-		return []string{s[1].raw}, s[2:]
+	if (word == "#" || word == "//") && len(s) > 1 && !s[1:].Opens(harmless+"|"+places) {
+		return []string{s[1].Raw}, s[2:]
 	}
 	if !isCodeText(s) {
 		return nil, s
@@ -128,24 +129,24 @@ func (p *parser) readText(s span) ([]string, span) {
 }
 
 // isCodeText reports whether s begins with something that only code would hold.
-func isCodeText(s span) bool {
-	word := s[0].raw
+func isCodeText(s phrase.Span) bool {
+	word := s[0].Raw
 	if len(word) < 2 || isFlag(word) || strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return false
 	}
 	inFiles := false
-	if where, ok := s[1:].skip(harmless).after("in|under|inside"); ok {
+	if where, ok := s[1:].Skip(harmless).After("in|under|inside"); ok {
 		paths, _ := readPlace(where)
 		inFiles = paths != nil
 	}
 	if looksLikePath(word) {
 		// "os.env" and ".sleep" read as paths, but no path lies inside a file.
-		return inFiles && !strings.ContainsAny(word, "/*") && !extensions.Holds(word[strings.LastIndex(word, ".")+1:]) && !s[1:].opens("files|file")
+		return inFiles && !strings.ContainsAny(word, "/*") && !extensions.Holds(word[strings.LastIndex(word, ".")+1:]) && !s[1:].Opens("files|file")
 	}
-	if s[0].isCode() {
+	if s[0].IsCode() {
 		return true
 	}
-	camel := strings.ContainsFunc(word[1:], unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsLower) && !styles.Holds(s[0].word)
-	marked := strings.ContainsAny(word, "(.@!:_#$<") && strings.ContainsFunc(word, unicode.IsLetter) && !styles.Holds(s[0].word)
+	camel := strings.ContainsFunc(word[1:], unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsLower) && !styles.Holds(s[0].Word)
+	marked := strings.ContainsAny(word, "(.@!:_#$<") && strings.ContainsFunc(word, unicode.IsLetter) && !styles.Holds(s[0].Word)
 	return marked || camel && (inFiles || unicode.IsLower(rune(word[0]))) || word == "!!"
 }

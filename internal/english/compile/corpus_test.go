@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/compile"
-	"rlhf/internal/english/detect"
 	"rlhf/internal/english/distill"
 	"rlhf/internal/guard"
 	"rlhf/internal/guard/tool"
@@ -18,8 +18,7 @@ import (
 // learn returns the enforced guards that a typed message makes.
 func learn(text string) []lesson.Guard {
 	var guards []lesson.Guard
-	m := detect.Message{Text: text}
-	for _, draft := range distill.Prompt(m) {
+	for _, draft := range distill.Prompt(english.Read(text), lesson.Turn{}) {
 		if g := compile.Guard(compile.Input{Text: draft.Text, Message: text}); g != nil && g.State == lesson.GuardOn {
 			guards = append(guards, *g)
 		}

@@ -1,13 +1,11 @@
 package compile
 
 import (
-	"slices"
-
 	"rlhf/internal/english/phrase"
 )
 
 // deeds are the commands behind everyday verbs.
-var deeds = []entry{
+var deeds = []phrase.Entry{
 	{"force push|force-push|force pushing|force-pushing|force pushes|force-pushes|forcepush|push force|push with force", "git push --force"},
 	{"push tags|push the tags|pushing tags", "git push --tags"},
 	{"push|pushing|pushes", "git push"},
@@ -49,7 +47,7 @@ var deeds = []entry{
 
 // rivals are tools that do one job, so that choosing one rules out the others.
 // The words of the job may follow a rule without narrowing it.
-var rivals = []entry{
+var rivals = []phrase.Entry{
 	{"npm|pnpm|yarn|bun", installing},
 	{"pip|pip3|uv|poetry|pipenv|conda|pdm", installing},
 	{"jest|vitest|mocha", "test|tests|testing"},
@@ -65,15 +63,11 @@ var rivals = []entry{
 
 const installing phrase.List = "install|installs|installing|add|adding|packages|package|dependencies|deps|management|scripts|python"
 
-func family(program string) *entry {
-	if i := slices.IndexFunc(rivals, func(e entry) bool { return e.says.Holds(program) }); i >= 0 {
-		return &rivals[i]
-	}
-	return nil
-}
+// jobOf returns the words for what a tool with rivals does, or nothing.
+func jobOf(program string) phrase.List { return phrase.Meaning(program, rivals) }
 
 // displaced lists what naming only the preferred tool forbids.
-var displaced = []entry{
+var displaced = []phrase.Entry{
 	{"pnpm", "npm|yarn"},
 	{"yarn", "npm|pnpm"},
 	{"bun", "npm|yarn|pnpm"},
@@ -85,7 +79,7 @@ var displaced = []entry{
 	{"tofu|opentofu", "terraform"},
 }
 
-var tasks = []entry{
+var tasks = []phrase.Entry{
 	{"test|tests|testing|specs|test suite|suite|unit tests", "test"},
 	{"lint|linter|linters|linting", "lint"},
 	{"format|formatter|formatting", "format"},
@@ -108,7 +102,7 @@ const (
 )
 
 // fileClasses are the patterns behind the names of kinds of file.
-var fileClasses = []entry{
+var fileClasses = []phrase.Entry{
 	{"lockfile|lockfiles|lock file|lock files", "*.lock|package-lock.json|pnpm-lock.yaml|bun.lockb|go.sum"},
 	{"migration|migrations", "migrations/|**/db/migrate/|**/db/migration/|**/alembic/versions/"},
 	{"test|tests|spec|specs|unit tests", testFiles},
@@ -156,7 +150,7 @@ const (
 )
 
 // constructs are the texts behind the names of things in code.
-var constructs = []entry{
+var constructs = []phrase.Entry{
 	{"console.log|console.logs|console logs|console log|console.log()", "console.log"},
 	{"print|prints|print statements|print statement|print debugging|debug prints", "print("},
 	{"println|printlns", "println"},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
 )
@@ -17,21 +18,21 @@ const (
 )
 
 // MayLift is a quick test that spares most prompts the loading of every guard.
-func MayLift(voice string) bool {
-	return len(voice) <= maxTextBytes && phrase.Read(voice).Has(grants+"|"+grantsAfter+"|"+forOnce)
+func MayLift(m *english.Message) bool {
+	return len(m.Own().Text) <= maxTextBytes && m.Own().Phrases().Has(grants+"|"+grantsAfter+"|"+forOnce)
 }
 
 // Lifts reports whether the user's message allows, for now, just what g forbids.
-func Lifts(voice string, g lesson.Guard) bool {
-	if len(voice) > maxTextBytes {
+func Lifts(m *english.Message, g lesson.Guard) bool {
+	if len(m.Own().Text) > maxTextBytes {
 		return false
 	}
-	p := parser{sentences: statements(voice)}
+	p := parser{sentences: stated(m.Own().Spans(), politeOrders)}
 	for _, s := range p.sentences {
 		for _, c := range clauses(s) {
-			c = c.skip("but|and|so|ok|okay|yes|please|actually")
-			granted := c.skip(forOnce).skip("just").opens(grants) || c.has(grantsAfter)
-			if (granted || s.has(forOnce)) && p.allows(c.skip(forOnce).skip("just|go ahead|"+grants), g) {
+			c = c.Skip("but|and|so|ok|okay|yes|please|actually")
+			granted := c.Skip(forOnce).Skip("just").Opens(grants) || c.Has(grantsAfter)
+			if (granted || s.Has(forOnce)) && p.allows(c.Skip(forOnce).Skip("just|go ahead|"+grants), g) {
 				return true
 			}
 		}
@@ -39,17 +40,17 @@ func Lifts(voice string, g lesson.Guard) bool {
 	return false
 }
 
-func (p *parser) allows(c span, g lesson.Guard) bool {
-	if _, skipped, found := c.cut(skips); found && !c.opens("dont skip|never|do not|dont commit|dont push") {
+func (p *parser) allows(c phrase.Span, g lesson.Guard) bool {
+	if _, skipped, found := c.Cut(skips); found && !c.Opens("dont skip|never|do not|dont commit|dont push") {
 		needs, _ := p.readNeeds(skipped)
 		if slices.ContainsFunc(g.Checks, func(check lesson.Check) bool { return check.Needs != nil && waives(needs, *check.Needs) }) {
 			return true
 		}
 	}
-	if c.opens(forbids) || c.until(grantsAfter).has("is|was|are|were|failed|fails|worked|works|broke") || c.has("not|never") && !c.opens(runVerbs) {
+	if c.Opens(forbids) || c.Until(grantsAfter).Has("is|was|are|were|failed|fails|worked|works|broke") || c.Has("not|never") && !c.Opens(runVerbs) {
 		return false
 	}
-	allowed := p.predicate(c.until(forOnce+"|"+grantsAfter+"|"+contrasts), lesson.Deny)
+	allowed := p.predicate(c.Until(forOnce+"|"+grantsAfter+"|"+contrasts), lesson.Deny)
 	for _, check := range g.Checks {
 		if slices.ContainsFunc(allowed.checks, func(a lesson.Check) bool { return covers(a, check) }) {
 			return true
@@ -79,7 +80,7 @@ func covers(allowed, forbidden lesson.Check) bool {
 	switch allowed.Kind {
 	case lesson.CommandCheck:
 		// "Use pip" allows "pip install", but "push" does not allow a force push.
-		bare := commandLine(*allowed.Command) == forbidden.Command.Program && len(forbidden.Command.Flags) == 0 && family(forbidden.Command.Program) != nil
+		bare := commandLine(*allowed.Command) == forbidden.Command.Program && len(forbidden.Command.Flags) == 0 && jobOf(forbidden.Command.Program) != ""
 		return bare || stops(forbidden, commandLine(*allowed.Command), "")
 	case lesson.ContentCheck:
 		return strings.EqualFold(strings.Trim(allowed.Text, ".();"), strings.Trim(forbidden.Text, ".();"))
@@ -97,4 +98,4 @@ func isAmong(name string, patterns []string) bool {
 }
 
 // ForOnce reports whether a message marks what it says as an exception.
-func ForOnce(voice string) bool { return phrase.Read(voice).Without("anyway").Has(forOnce) }
+func ForOnce(m *english.Message) bool { return m.Own().Phrases().Without("anyway").Has(forOnce) }

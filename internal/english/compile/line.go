@@ -5,28 +5,29 @@ import (
 	"strings"
 	"unicode"
 
+	"rlhf/internal/english/phrase"
 	"rlhf/internal/guard/programs"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
 )
 
 // readLine returns the words at the start of s that make a command line.
-func (p *parser) readLine(s span, certain bool) (string, span) {
+func (p *parser) readLine(s phrase.Span, certain bool) (string, phrase.Span) {
 	if len(s) == 0 || !p.isProgram(s, certain) {
 		return "", s
 	}
-	if s[0].isCode() {
-		return s[0].raw, s[1:]
+	if s[0].IsCode() {
+		return s[0].Raw, s[1:]
 	}
-	line := []string{s[0].word}
-	if strings.Contains(s[0].raw, "/") {
-		line[0] = s[0].raw
+	line := []string{s[0].Word}
+	if strings.Contains(s[0].Raw, "/") {
+		line[0] = s[0].Raw
 	}
 	n := 1
 	for ; n < len(s) && extends(line, s[n:]); n++ {
-		word := s[n].raw
-		if word == strings.ToUpper(word) && !isFlag(word) && isSubcommand(line[0], s[n].word) {
-			word = s[n].word
+		word := s[n].Raw
+		if word == strings.ToUpper(word) && !isFlag(word) && isSubcommand(line[0], s[n].Word) {
+			word = s[n].Word
 		}
 		line = append(line, word)
 	}
@@ -34,27 +35,27 @@ func (p *parser) readLine(s span, certain bool) (string, span) {
 }
 
 // extends reports whether the next word belongs to the command line.
-func extends(line []string, rest span) bool {
+func extends(line []string, rest phrase.Span) bool {
 	next := rest[0]
 	switch {
-	case next.word == "or":
+	case next.Word == "or":
 		return false
-	case isFlag(next.raw), isOperand(next.raw):
+	case isFlag(next.Raw), isOperand(next.Raw):
 		return true
-	case next.isCode() || next.word == ",":
+	case next.IsCode() || next.Word == ",":
 		return false
-	case isSubcommand(line[0], next.word) && len(line) == 1 && !rest.opens(conditions+"|"+reasons) || line[0] == "npm" && len(line) == 1 && next.word == "i" && isIdle(rest[1:]):
+	case isSubcommand(line[0], next.Word) && len(line) == 1 && !rest.Opens(conditions+"|"+reasons) || line[0] == "npm" && len(line) == 1 && next.Word == "i" && isIdle(rest[1:]):
 		return true
-	case rest.opens(harmless + "|" + conditions + "|" + joiners + "|" + reasons + "|" + contrasts + "|" + determiners + "|" + permission):
+	case rest.Opens(harmless + "|" + conditions + "|" + joiners + "|" + reasons + "|" + contrasts + "|" + determiners + "|" + permission):
 		return false
 	}
 	last := line[len(line)-1]
-	if operations.Holds(next.word) || branches.Holds(next.word) || remotes.Holds(next.word) || last == "run" || last == "-m" || line[0] == "sudo" && isProgramAt(rest) {
+	if operations.Holds(next.Word) || branches.Holds(next.Word) || remotes.Holds(next.Word) || last == "run" || last == "-m" || line[0] == "sudo" && isProgramAt(rest) {
 		return true
 	}
 	// An unknown word is taken for a subcommand only where the line ends with it.
-	ends := isIdle(rest[1:]) || rest[1:].opens(joiners+"|"+conditions) || len(rest) > 1 && isFlag(rest[1].raw)
-	return ends && len(line) <= 3 && !words.IsStop(next.word) && (!strings.HasSuffix(next.word, "s") || len(line) > 1) && !isFlag(last) && isName(next.word)
+	ends := isIdle(rest[1:]) || rest[1:].Opens(joiners+"|"+conditions) || len(rest) > 1 && isFlag(rest[1].Raw)
+	return ends && len(line) <= 3 && !words.IsStop(next.Word) && (!strings.HasSuffix(next.Word, "s") || len(line) > 1) && !isFlag(last) && isName(next.Word)
 }
 
 func isSubcommand(program, word string) bool {
@@ -73,12 +74,12 @@ func isName(word string) bool {
 }
 
 // isProgram weighs the evidence that s begins with the name of a program.
-func (p *parser) isProgram(s span, certain bool) bool {
-	name, arguments, _ := strings.Cut(s[0].raw, " ")
-	if !s[0].isCode() {
-		name = s[0].word
+func (p *parser) isProgram(s phrase.Span, certain bool) bool {
+	name, arguments, _ := strings.Cut(s[0].Raw, " ")
+	if !s[0].IsCode() {
+		name = s[0].Word
 		if len(s) > 1 {
-			arguments = s[1].word
+			arguments = s[1].Word
 		}
 	}
 	if certain && (strings.HasPrefix(name, "./") || strings.HasSuffix(name, ".sh") || strings.HasPrefix(name, "bin/")) || strings.HasPrefix(name, "./") && !strings.HasSuffix(name, "/") && !strings.Contains(name[2:], ".") {
@@ -90,25 +91,25 @@ func (p *parser) isProgram(s span, certain bool) bool {
 		return false
 	}
 	operated := isFlag(first) || isSubcommand(name, first)
-	seen := slices.ContainsFunc(essence(p.Action.Command), func(c lesson.Command) bool { return c.Program == name })
-	if scoped := s[1:].skip(harmless); len(scoped) > 0 && !operated && !certain && scoped.opens(places) {
-		if paths, _ := readPlace(scoped.skip(places)); paths != nil && (!known || everydayWords.Holds(name)) {
+	seen := p.wasRun(name)
+	if scoped := s[1:].Skip(harmless); len(scoped) > 0 && !operated && !certain && scoped.Opens(places) {
+		if paths, _ := readPlace(scoped.Skip(places)); paths != nil && (!known || everydayWords.Holds(name)) {
 			return false
 		}
 	}
 	switch {
 	case known && !everydayWords.Holds(name):
 		return true
-	case s[0].isCode():
-		construct := meaning(name, constructs)
+	case s[0].IsCode():
+		construct := phrase.Meaning(name, constructs).Items()
 		return certain || seen || construct == nil && (known || operated || isProgramAt(p.instead))
 	case known:
-		alone := isIdle(s[1:]) || s[1:].opens(joiners)
-		rival := isProgramAt(p.instead) && (alone || s[1:].opens("for|to"))
+		alone := isIdle(s[1:]) || s[1:].Opens(joiners)
+		rival := isProgramAt(p.instead) && (alone || s[1:].Opens("for|to"))
 		return isFlag(first) || operated && name != "test" || alone && (certain || seen) && name != "test" || rival || first == "manage.py" || first == "artisan" || first == "setup.py"
 	}
-	common := words.IsStop(name) || s[:1].is(fileVerbs+"|"+addVerbs+"|"+runVerbs+"|"+operations+"|"+harmless)
-	if class, _ := s.lookup(fileClasses); class != nil || common {
+	common := words.IsStop(name) || s[:1].Is(fileVerbs+"|"+addVerbs+"|"+runVerbs+"|"+operations+"|"+harmless)
+	if class, _ := s.Lookup(fileClasses); class != nil || common {
 		return false
 	}
 	return seen || isFlag(first) || certain && destructive.Holds(first)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/english"
+	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
 )
 
@@ -33,58 +35,58 @@ func pattern(word string) string {
 }
 
 // readFiles reads one name for some files: a path, "the x folder" or a class.
-func readFiles(s span) (patterns []string, rest span) {
+func readFiles(s phrase.Span) (patterns []string, rest phrase.Span) {
 	if len(s) == 0 {
 		return nil, s
 	}
-	if patterns, rest = s.lookup(fileClasses); patterns != nil && !rest.opens("folder|dir|directory") {
+	if patterns, rest = s.Lookup(fileClasses); patterns != nil && !rest.Opens("folder|dir|directory") {
 		return patterns, rest
 	}
-	word := s[0].raw
+	word := s[0].Raw
 	var endings []string
-	for part := range strings.SplitSeq(s[0].word, "/") {
+	for part := range strings.SplitSeq(s[0].Word, "/") {
 		if part = strings.TrimPrefix(part, "."); extensions.Holds(part) && part != "env" && part != "db" && part != "key" {
 			endings = append(endings, "*."+part)
 		}
 	}
 	switch {
-	case len(endings) == strings.Count(word, "/")+1 && !s[1:].opens("folder|dir|directory"):
+	case len(endings) == strings.Count(word, "/")+1 && !s[1:].Opens("folder|dir|directory"):
 		return endings, s[1:]
 	case looksLikePath(word):
 		return []string{pattern(word)}, s[1:]
-	case s[1:].opens("folder|dir|directory") && !s.opens(determiners+"|root|same|other|parent|home|current|wrong"):
+	case s[1:].Opens("folder|dir|directory") && !s.Opens(determiners+"|root|same|other|parent|home|current|wrong"):
 		return []string{word + "/"}, s[2:]
-	case s[0].isCode() && (word == "Makefile" || word == "Dockerfile"):
+	case s[0].IsCode() && (word == "Makefile" || word == "Dockerfile"):
 		return []string{word}, s[1:]
 	}
 	return nil, s
 }
 
 // readPlace reads a list of files, each perhaps narrowed: "python files under src/".
-func readPlace(s span) (all []string, tail span) {
+func readPlace(s phrase.Span) (all []string, tail phrase.Span) {
 	tail = s
 	for {
-		s = s.skip(determiners + "|existing|applied|already applied|merged|committed|" + containers + "|" + places)
+		s = s.Skip(determiners + "|existing|applied|already applied|merged|committed|" + containers + "|" + places)
 		patterns, rest := readFiles(s)
-		if patterns == nil && s.opens(placeFolders) && isIdle(s[1:]) {
-			patterns, rest = []string{s[0].word + "/"}, s[1:]
+		if patterns == nil && s.Opens(placeFolders) && isIdle(s[1:]) {
+			patterns, rest = []string{s[0].Word + "/"}, s[1:]
 		}
 		if patterns == nil {
 			return all, tail
 		}
-		isClass := !looksLikePath(s[0].raw)
-		rest = rest.skip(containers)
-		if inner, ok := rest.after(places + "|,"); ok || isClass {
-			if folders, after := readPlace(inner); folders != nil && (isClass || !rest.opens(",")) {
+		isClass := !looksLikePath(s[0].Raw)
+		rest = rest.Skip(containers)
+		if inner, ok := rest.After(places + "|,"); ok || isClass {
+			if folders, after := readPlace(inner); folders != nil && (isClass || !rest.Opens(",")) {
 				patterns, rest = narrowed(patterns, folders), after
 			}
 		}
 		all, tail = append(all, patterns...), rest
 		var more bool
-		if s, more = rest.after(joiners); !more {
+		if s, more = rest.After(joiners); !more {
 			return all, tail
 		}
-		s = s.skip(joiners)
+		s = s.Skip(joiners)
 	}
 }
 
@@ -104,20 +106,20 @@ func narrowed(kinds, folders []string) []string {
 }
 
 // accessRule reads verbs that act on files, and the files.
-func (p *parser) accessRule(s span) rule {
+func (p *parser) accessRule(s phrase.Span) rule {
 	var access []lesson.Access
-	for s.opens(fileVerbs) {
+	for s.Opens(fileVerbs) {
 		switch {
-		case s.opens(editVerbs):
+		case s.Opens(editVerbs):
 			access = append(access, lesson.Writes...)
-		case s.opens(deleteVerbs):
+		case s.Opens(deleteVerbs):
 			access = append(access, lesson.Delete)
-		case s.opens(createVerbs):
+		case s.Opens(createVerbs):
 			access = append(access, lesson.Create)
 		default:
 			access = append(access, lesson.Read)
 		}
-		s = s[s.opening(fileVerbs):].skip(joiners)
+		s = s[s.Opening(fileVerbs):].Skip(joiners)
 	}
 	if access == nil {
 		return rule{}
@@ -126,18 +128,18 @@ func (p *parser) accessRule(s span) rule {
 	return p.pathRule(s, slices.Compact(access))
 }
 
-func (p *parser) pathRule(s span, access []lesson.Access) rule {
-	object, excepted, _ := s.cut(exceptions)
+func (p *parser) pathRule(s phrase.Span, access []lesson.Access) rule {
+	object, excepted, _ := s.Cut(exceptions)
 	paths, tail := readPlace(object)
-	if pointer := object.skip("anything|files|in"); paths == nil && pointer.opens(pronouns) {
-		paths, tail = p.pointedFiles(pointer), pointer.skip(pronouns)
+	if pointer := object.Skip("anything|files|in"); paths == nil && pointer.Opens(pronouns) {
+		paths, tail = p.pointedFiles(pointer), pointer.Skip(pronouns)
 	}
 	if paths == nil || !isIdle(tail) {
 		if described, rest := explained(object); described != nil {
 			paths, tail = described, rest
 		}
 	}
-	if tail.opens("to make|to silence|to get") && slices.ContainsFunc(object, func(t token) bool { return looksLikePath(t.raw) }) {
+	if tail.Opens("to make|to silence|to get") && slices.ContainsFunc(object, func(t phrase.Token) bool { return looksLikePath(t.Raw) }) {
 		tail = nil
 	}
 	if paths == nil {
@@ -145,9 +147,9 @@ func (p *parser) pathRule(s span, access []lesson.Access) rule {
 	}
 	check := lesson.Check{Kind: lesson.PathCheck, Paths: paths, Access: access}
 	// A new migration is how an old one is left alone.
-	if len(access) > 1 && (object.has("existing|old|applied|merged|committed") || object.has("migration|migrations") && !object.has("anything")) {
+	if len(access) > 1 && (object.Has("existing|old|applied|merged|committed") || object.Has("migration|migrations") && !object.Has("anything")) {
 		check.Access = slices.DeleteFunc(slices.Clone(access), func(a lesson.Access) bool { return a == lesson.Create })
-		tail = tail.skip("that|which|have|has|were|are|already|been|applied|merged|shipped|ran|run|once|theyre")
+		tail = tail.Skip("that|which|have|has|were|are|already|been|applied|merged|shipped|ran|run|once|theyre")
 	}
 	if slices.Contains(paths, ".env.*") {
 		check.Except = []string{".env.example", ".env.sample", ".env.template"}
@@ -156,38 +158,52 @@ func (p *parser) pathRule(s span, access []lesson.Access) rule {
 	check.Except = append(check.Except, allowed...)
 	r := rule{checks: []lesson.Check{check}}.withTail(tail).withTail(rest)
 	// "Don't touch the tests" is more often about the task at hand than for good.
-	ordinary := !slices.ContainsFunc(object, func(t token) bool { return looksLikePath(t.raw) }) && object.has("test|tests|readme|css|styles|components|python|go|js|ts|javascript|typescript")
-	r.unsure = r.unsure || ordinary && !anyHas(p.sentences, lasting)
+	ordinary := !slices.ContainsFunc(object, func(t phrase.Token) bool { return looksLikePath(t.Raw) }) && object.Has("test|tests|readme|css|styles|components|python|go|js|ts|javascript|typescript")
+	r.unsure = r.unsure || ordinary && !anyHas(p.sentences, english.Lasting)
 	return r
 }
 
 // explained reads a description that ends in its path: "the protobuf stubs in gen/".
-func explained(s span) ([]string, span) {
-	description, where, found := s.cut("in|under|inside|,")
-	if !found || !description.has("generated|vendored|stubs|fixtures|files|golden") {
+func explained(s phrase.Span) ([]string, phrase.Span) {
+	description, where, found := s.Cut("in|under|inside|,")
+	if !found || !description.Has("generated|vendored|stubs|fixtures|files|golden") {
 		return nil, s
 	}
 	return readPlace(where)
 }
 
-func (p *parser) pointedFiles(s span) []string {
-	named := p.mentioned(s, func(rest span) bool { return looksLikePath(rest[0].raw) || rest.opens("lockfile|lock file|migrations") })
+func (p *parser) pointedFiles(s phrase.Span) []string {
+	named := p.mentioned(s, func(rest phrase.Span) bool {
+		return looksLikePath(rest[0].Raw) || rest.Opens("lockfile|lock file|migrations")
+	})
+	if s.Opens("it") && named != nil && p.isHarmedByProgram(s, named) {
+		return nil
+	}
 	if paths, _ := readPlace(named); paths != nil {
 		return paths
 	}
-	if p.Action.Path != "" && s.opens("that file|this file") {
+	if p.Action.Path != "" && s.Opens("that file|this file") {
 		return []string{p.Action.Path}
 	}
 	return nil
 }
 
+// isHarmedByProgram recognises "yarn breaks the lockfile, so stay away from it",
+// where the pronoun may as well stand for the program as for the file.
+func (p *parser) isHarmedByProgram(pronoun, file phrase.Span) bool {
+	program := p.mentioned(pronoun, p.standsOutAsProgram)
+	gap := len(program) - len(file)
+	return gap > 0 && program[gap].Is(file[0]) && !program[1:].Opens(makes) &&
+		!anyHas(p.sentences, "edit|editing|modify|hand-edit|delete|overwrite|by hand")
+}
+
 // trackingRule reads "don't commit .env", which forbids staging it by name.
-func (p *parser) trackingRule(s span) rule {
-	object, ok := s.after("commit|committing|stage|check in|push")
-	if object = object.skip(determiners); !ok || len(object) == 0 || !looksLikePath(object[0].raw) {
+func (p *parser) trackingRule(s phrase.Span) rule {
+	object, ok := s.After("commit|committing|stage|check in|push")
+	if object = object.Skip(determiners); !ok || len(object) == 0 || !looksLikePath(object[0].Raw) {
 		return rule{}
 	}
-	if construct, _ := object.lookup(constructs); construct != nil {
+	if construct, _ := object.Lookup(constructs); construct != nil {
 		return rule{}
 	}
 	paths, tail := readPlace(object)
@@ -198,5 +214,5 @@ func (p *parser) trackingRule(s span) rule {
 			commands = append(commands, lesson.Command{Program: "git", Sub: []string{"add"}, Args: []string{arg}})
 		}
 	}
-	return commandChecks(commands).withTail(tail.skip("to git"))
+	return commandChecks(commands).withTail(tail.Skip("to git"))
 }

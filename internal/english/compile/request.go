@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/phrase"
 	"rlhf/internal/guard"
 	"rlhf/internal/guard/tool"
@@ -15,8 +16,7 @@ const (
 	requestLeads               = politeRequests + "|lets|i want you to|i need you to|id like you to|i want to|i need to|we need to|you need to|you should|" +
 		"go|go ahead|then|now|next|first|finally|afterwards|after that|yeah|yep|sure|no ,|quickly|try to|" + grants
 	// fresh marks a new order after a ban, as opposed to one more thing that is banned.
-	fresh     phrase.List = "just|but|now|then|instead|please"
-	negations phrase.List = "never|dont|do not|not|no|without|instead of|rather than|avoid|except|other than|unless|stop|quit|alone|untouched|hands off|stay out|stay away|keep out|refrain|cant|shouldnt|mustnt"
+	fresh phrase.List = "just|but|now|then|instead|please"
 	// telling is found in a clause that says how things are, and asks for nothing.
 	telling   phrase.List = "is|was|are|were|isnt|has|fails|failed|works|worked|broke|breaks|says|gives|doesnt|didnt|wont|keeps"
 	subclause phrase.List = "so|because|since|which|where|when|if|that is|that are|to see|to check|before|after"
@@ -31,7 +31,7 @@ const (
 type Request struct{ orders []order }
 
 type order struct {
-	words span
+	words phrase.Span
 	// named is what the words would forbid after a "never".
 	named []lesson.Check
 	// files are those that the words name, with what is to be done to them.
@@ -39,32 +39,32 @@ type order struct {
 }
 
 // ReadRequest finds what a message asks for now. A rule asks for nothing.
-func ReadRequest(voice string) (r Request) {
-	p := parser{sentences: sentences(voice, politeRequests)}
+func ReadRequest(m *english.Message) (r Request) {
+	p := parser{sentences: stated(m.Own().Spans(), politeRequests)}
 	for _, s := range p.sentences {
-		if s.has("always|from now on|going forward|whenever|every time") && !s.has(forOnce) {
+		if s.Has("always|from now on|going forward|whenever|every time") && !s.Has(forOnce) {
 			continue
 		}
 		banning := false
-		var setting span
-		for _, c := range s.split(",|and|then") {
+		var setting phrase.Span
+		for _, c := range s.Split(",|and|then") {
 			// In "don't add or run X" every verb is negated.
-			words := c.skip(leadIns + "|" + requestLeads).until(negations).until(subclause)
-			skipped := banning && !c.opens(fresh)
-			banning = skipped || c.has(negations) && !c.is("no|stop")
-			if len(words) > 1 && words.opens("in|inside") && !skipped {
+			words := c.Skip(leadIns + "|" + requestLeads).Until(english.Exclusions).Until(subclause)
+			skipped := banning && !c.Opens(fresh)
+			banning = skipped || c.Has(english.Exclusions) && !c.Is("no|stop")
+			if len(words) > 1 && words.Opens("in|inside") && !skipped {
 				if setting, words = words[:2], words[2:]; len(words) == 0 {
 					continue
 				}
 			}
-			bare := isProgramAt(words) && (len(p.sentences) > 1 || s.has("again|"+negations))
-			if skipped || bare || len(words) == 0 || words.has(telling) || c.has("alone|untouched") || len(r.orders) == maxOrders {
+			bare := isProgramAt(words) && (len(p.sentences) > 1 || s.Has("again|"+english.Exclusions))
+			if skipped || bare || len(words) == 0 || words.Has(telling) || c.Has("alone|untouched") || len(r.orders) == maxOrders {
 				continue
 			}
 			r.orders = append(r.orders, order{words, p.namedBy(words), filesIn(words, setting)})
 		}
 		// What follows "don't do these:" is banned too.
-		if banning && s[len(s)-1].word == "," {
+		if banning && s[len(s)-1].Word == "," {
 			break
 		}
 	}
@@ -72,36 +72,36 @@ func ReadRequest(voice string) (r Request) {
 }
 
 // namedBy returns the commands and code that an order names.
-func (p *parser) namedBy(words span) (named []lesson.Check) {
-	if deed, _ := words.lookup(deeds); deed != nil || isProgramAt(words) || words.opens(runVerbs+"|"+addVerbs) {
-		if words.opens("push it|push this|push that|commit it|commit this|force push it|force push this") {
-			at := len(words.until("it|this|that"))
-			words = linked(slices.Delete(slices.Clone(words), at, at+1))
+func (p *parser) namedBy(words phrase.Span) (named []lesson.Check) {
+	if deed, _ := words.Lookup(deeds); deed != nil || isProgramAt(words) || words.Opens(runVerbs+"|"+addVerbs) {
+		if words.Opens("push it|push this|push that|commit it|commit this|force push it|force push this") {
+			at := len(words.Until("it|this|that"))
+			words = phrase.Linked(slices.Delete(slices.Clone(words), at, at+1))
 		}
 		named = p.predicate(words, lesson.Deny).checks
 	}
 	// "Install zod with npm", "get it via `curl -k`".
-	if _, means, found := words.cut("with|using|via|through|by running"); found && words.opens(runVerbs+"|"+changeVerbs+"|"+operations) && !words.opens("replace") {
+	if _, means, found := words.Cut("with|using|via|through|by running"); found && words.Opens(runVerbs+"|"+changeVerbs+"|"+operations) && !words.Opens("replace") {
 		commands, _ := p.readCommands(means, false)
 		named = append(named, commandChecks(commands).checks...)
 	}
 	return named
 }
 
-func filesIn(words, setting span) (files []tool.File) {
+func filesIn(words, setting phrase.Span) (files []tool.File) {
 	var access []lesson.Access
 	switch {
-	case words.opens(readVerbs + "|check|show|show me"):
+	case words.Opens(readVerbs + "|check|show|show me"):
 		access = []lesson.Access{lesson.Read}
-	case words.opens(deleteVerbs):
+	case words.Opens(deleteVerbs):
 		access = []lesson.Access{lesson.Modify, lesson.Delete}
-	case words.opens(changeVerbs):
-		access, words = []lesson.Access{lesson.Modify, lesson.Create}, words.until("from")
+	case words.Opens(changeVerbs):
+		access, words = []lesson.Access{lesson.Modify, lesson.Create}, words.Until("from")
 	}
-	words = words.until(sources)
+	words = words.Until(sources)
 	for i, t := range slices.Concat(words, setting) {
-		name := strings.TrimPrefix(t.raw, "@")
-		if i+1 < len(words) && words[i+1:].opens("folder|dir|directory") {
+		name := strings.TrimPrefix(t.Raw, "@")
+		if i+1 < len(words) && words[i+1:].Opens("folder|dir|directory") {
 			name += "/"
 		}
 		for _, a := range access {
@@ -118,7 +118,7 @@ func filesIn(words, setting span) (files []tool.File) {
 func (r Request) Triggers() (triggers []string) {
 	for _, o := range r.orders {
 		triggers = append(triggers, lesson.Guard{Checks: o.named}.Triggers()...)
-		if o.words.opens(changeVerbs) || o.files != nil {
+		if o.words.Opens(changeVerbs) || o.files != nil {
 			triggers = append(triggers, lesson.OnFile)
 		}
 	}
@@ -154,9 +154,9 @@ func (o order) runsInto(check lesson.Check, instead, root string) bool {
 	case lesson.ContentCheck:
 		const marks = ".();:'\" "
 		text := strings.ToLower(strings.Trim(check.Text, marks))
-		written := " " + strings.NewReplacer("(", " ", ")", " ", ";", " ").Replace(strings.ToLower(o.words.written())) + " "
+		written := " " + strings.NewReplacer("(", " ", ")", " ", ";", " ").Replace(strings.ToLower(o.words.Written())) + " "
 		return slices.ContainsFunc(o.named, func(named lesson.Check) bool { return covers(named, check) }) ||
-			o.words.opens(addVerbs+"|use") && text != "" && strings.Contains(written, " "+text+" ")
+			o.words.Opens(addVerbs+"|use") && text != "" && strings.Contains(written, " "+text+" ")
 	default:
 		return false
 	}
@@ -169,9 +169,9 @@ func ReadGrant(words string) Request {
 	if len(all) == 0 {
 		return Request{}
 	}
-	s := all[0].skip(leadIns + "|" + grants).until("again|after all|from now on|going forward")
-	if s.has(grantsAfter) {
-		return ReadRequest("use " + s.until(grantsAfter).skip("using").written())
+	s := all[0].Skip(leadIns + "|" + grants).Until("again|after all|" + english.FromNowOn)
+	if s.Has(grantsAfter) {
+		return ReadRequest(english.Verbatim("use " + s.Until(grantsAfter).Skip("using").Written()))
 	}
-	return ReadRequest(s.written())
+	return ReadRequest(english.Verbatim(s.Written()))
 }

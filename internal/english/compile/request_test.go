@@ -3,6 +3,7 @@ package compile_test
 import (
 	"testing"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/compile"
 )
 
@@ -35,7 +36,7 @@ func TestRequestRunsIntoAGuard(t *testing.T) {
 		g := *compile.Guard(compile.Input{Text: rule})
 		for want, messages := range map[bool][]string{true: c.asked, false: c.unasked} {
 			for _, message := range messages {
-				if compile.ReadRequest(message).RunsInto(g, t.TempDir()) != want {
+				if compile.ReadRequest(english.Read(message)).RunsInto(g, t.TempDir()) != want {
 					t.Errorf("%q under %q: want %v", message, rule, want)
 				}
 			}

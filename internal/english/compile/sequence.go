@@ -1,13 +1,14 @@
 package compile
 
 import (
+	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
 )
 
 // sequence reads a sentence that puts one thing before another.
-func (p *parser) sequence(s span) (rule, bool) {
+func (p *parser) sequence(s phrase.Span) (rule, bool) {
 	first, gate, ok := halves(s)
-	if !ok || s.has(permission) || first.skip(leadIns).skip(demands).opens(asks) {
+	if !ok || s.Has(permission) || first.Skip(leadIns).Skip(demands).Opens(asks) {
 		return rule{}, false
 	}
 	needs, unread := p.readNeeds(first)
@@ -15,10 +16,10 @@ func (p *parser) sequence(s span) (rule, bool) {
 		return rule{}, false
 	}
 	r := rule{mode: lesson.Deny}.withTail(unread)
-	gate = gate.skip("you|we|every|each|any|a|making a|doing a|ever|run|running|youre|you are|its")
+	gate = gate.Skip("you|we|every|each|any|a|making a|doing a|ever|run|running|youre|you are|its")
 	commands, tail := p.readCommands(gate, true)
-	stops := commands == nil && (gate.opens(finishing) || gate.has("done|finished"))
-	edits := gate.opens(afterEdits)
+	stops := commands == nil && (gate.Opens(finishing) || gate.Has("done|finished"))
+	edits := gate.Opens(afterEdits)
 	if commands == nil && !stops && !edits {
 		return rule{}, false
 	}
@@ -31,40 +32,40 @@ func (p *parser) sequence(s span) (rule, bool) {
 		}
 	}
 	if edits {
-		tail = gate.skip(afterEdits)
+		tail = gate.Skip(afterEdits)
 	}
-	return r.withTail(tail.until(",")), true
+	return r.withTail(tail.Until(",")), true
 }
 
 const afterEdits = "change|changes|edit|edits|code change|code changes|making changes|make changes|editing|changing code"
 
 // halves returns what must come first, and what must wait for it.
-func halves(s span) (first, gate span, ok bool) {
+func halves(s phrase.Span) (first, gate phrase.Span, ok bool) {
 	for i := range s {
-		if i > 0 && s[i-1].word != "," {
+		if i > 0 && s[i-1].Word != "," {
 			continue
 		}
-		c := s[i:].skip(leadIns)
-		if rest, negated := c.after(forbids + "|youre not|you are not|its not|nothing is"); negated && !c.opens("dont forget|never forget|do not forget|no ,") {
-			if gate, first, ok = rest.until(",").cut("without|until|unless|before|till"); ok {
+		c := s[i:].Skip(leadIns)
+		if rest, negated := c.After(forbids + "|youre not|you are not|its not|nothing is"); negated && !c.Opens("dont forget|never forget|do not forget|no ,") {
+			if gate, first, ok = rest.Until(",").Cut("without|until|unless|before|till"); ok {
 				return first, gate, true
 			}
 			continue
 		}
-		if rest, leading := c.after("before"); leading {
-			gate, first, ok = rest.cut(",|always|run|make sure")
+		if rest, leading := c.After("before"); leading {
+			gate, first, ok = rest.Cut(",|always|run|make sure")
 			return first, gate, ok
 		}
-		if rest, only := c.after("only"); only {
-			gate, first, ok = rest.cut("after|once|when|if")
+		if rest, only := c.After("only"); only {
+			gate, first, ok = rest.Cut("after|once|when|if")
 			return first, gate, ok
 		}
-		if first, gate, ok = c.cut("first , then|first then"); ok {
+		if first, gate, ok = c.Cut("first , then|first then"); ok {
 			return first, gate, true
 		}
-		if first, gate, ok = c.cut("before|prior to|after every|after each|after any|after making|after you make"); ok && !first.has(forbids) {
-			afterwards := c[len(first)].word == "after"
-			if afterwards == gate.skip("any|a").opens(afterEdits) && (!first.has(",") || first.until(",").has("run")) {
+		if first, gate, ok = c.Cut("before|prior to|after every|after each|after any|after making|after you make"); ok && !first.Has(forbids) {
+			afterwards := c[len(first)].Word == "after"
+			if afterwards == gate.Skip("any|a").Opens(afterEdits) && (!first.Has(",") || first.Until(",").Has("run")) {
 				return first, gate, true
 			}
 		}
@@ -73,15 +74,15 @@ func halves(s span) (first, gate span, ok bool) {
 }
 
 // readNeeds reads a list of tasks and commands that must have succeeded.
-func (p *parser) readNeeds(s span) (needs []lesson.Need, tail span) {
+func (p *parser) readNeeds(s phrase.Span) (needs []lesson.Need, tail phrase.Span) {
 	const (
 		openers = leadIns + "|" + demands + "|" + determiners + "|run|running|ran|rerun|re-run|do|doing|youve|have|full|whole|entire|passing|checking|check that|verify|that|it|actually"
 		closers = "pass|passes|passing|passed|is green|are green|succeeds|is clean|must pass|has to pass|have to pass|should pass|first|it|the code|your code|your changes|suite"
 	)
 	for {
-		s = s.skip(openers)
-		var rest span
-		if line, after := p.readLine(s, true); line != "" && !s.opens("test") {
+		s = s.Skip(openers)
+		var rest phrase.Span
+		if line, after := p.readLine(s, true); line != "" && !s.Opens("test") {
 			commands := parsed([]string{line})
 			if commands == nil {
 				return needs, tail
@@ -91,14 +92,14 @@ func (p *parser) readNeeds(s span) (needs []lesson.Need, tail span) {
 				commands[0].Args = nil
 			}
 			needs, rest = append(needs, lesson.Need{Command: &commands[0]}), after
-		} else if task, after := s.lookup(tasks); task != nil {
+		} else if task, after := s.Lookup(tasks); task != nil {
 			needs, rest = append(needs, lesson.Need{Task: task[0]}), after
 		} else {
 			return needs, tail
 		}
-		tail = rest.skip(closers)
+		tail = rest.Skip(closers)
 		var more bool
-		if s, more = tail.after("and|,"); !more {
+		if s, more = tail.After("and|,"); !more {
 			return needs, tail
 		}
 	}

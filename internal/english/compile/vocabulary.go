@@ -1,23 +1,25 @@
 package compile
 
-import "rlhf/internal/english/phrase"
+import (
+	"rlhf/internal/english"
+	"rlhf/internal/english/phrase"
+)
 
 // Words that open a clause.
 const (
-	leadIns phrase.List = ",|please|and|but|also|so|just|oh|ok|okay|hey|ugh|again|nope|seriously|remember|remember that|note|btw|from now on|going forward|in future|in the future|next time|" +
-		"in this repo|in this project|in this codebase|for this project|around here|here|i told you|i told you to|i said|i already said|for the last time|as a rule|rule|important|yes|actually"
+	leadIns = english.InThisProject + "|,|please|and|but|also|so|just|oh|ok|okay|hey|ugh|again|nope|seriously|remember|remember that|note|btw|from now on|going forward|in future|in the future|next time|here|i told you|i told you to" +
+		"|i said|i already said|for the last time|as a rule|rule|important|yes|actually"
 	// demands open an order to do something.
 	demands phrase.List = "always|only|only ever|you|we|you should|you must|you need to|you have to|we should|must|make sure|make sure to|make sure you|make sure that|be sure to|ensure|remember to|" +
 		"dont forget to|never forget to|do not forget to|i want you to|can you|could you|first|should be"
 	politeOrders phrase.List = "can you stop|could you stop|can you please stop|could you please stop|can you always|could you always|can you not|could you not|can you never|could you never|how many times"
-	forbids      phrase.List = "never|dont|do not|stop|quit|no more|no|not|enough with|stop with|you should never|you must never|you must not|you mustnt|you should not|you shouldnt|you cant|you cannot|you may not|" +
+	forbids      phrase.List = english.Bans + "|stop|quit|no more|no|not|enough with|stop with|you should never|you must never|you must not|you mustnt|you should not|you shouldnt|you cant|you cannot|you may not|" +
 		"you are not allowed to|youre not allowed to|you arent allowed to|you are never to|we dont|we never|we do not|we no longer|we should never|under no circumstances|under no circumstances should you|" +
 		"i dont want|i dont want you to|i dont want you|i never want|i never want you to|i do not want you to|i dont want to see|i never want to see|we dont want|make sure you never|make sure you dont|remember not to|" +
 		"can you stop|could you stop|can you please stop|could you please stop|can you not|could you not|can you never|could you never|not to|never to|" + softens
-	softens  phrase.List = "avoid|try not to|try to avoid|prefer not to|id rather you didnt|id prefer you didnt|refrain from"
-	keepsOut phrase.List = "hands off|keep your hands off|stay out of|stay away from|keep out of"
-	asks     phrase.List = "ask|ask me|check with me|confirm with me|confirm|get my approval|get my ok|get approval|get permission|ask for permission|ask permission|ask for confirmation|ask me first|ask first|check with me first"
-	chooses  phrase.List = "use|run|prefer|i prefer|its|it is|stick to|stick with|switch to|switched to|moved to|migrated to|be using|go with|were on|are on|this repo uses|this project uses|the project uses|this repo is on|this project is on|this is a|call|pass"
+	softens phrase.List = "avoid|try not to|try to avoid|prefer not to|id rather you didnt|id prefer you didnt|refrain from"
+	asks    phrase.List = "ask|ask me|check with me|confirm with me|confirm|get my approval|get my ok|get approval|get permission|ask for permission|ask permission|ask for confirmation|ask me first|ask first|check with me first"
+	chooses phrase.List = "use|run|prefer|i prefer|its|it is|stick to|stick with|switch to|switched to|moved to|migrated to|be using|go with|were on|are on|this repo uses|this project uses|the project uses|this repo is on|this project is on|this is a|call|pass"
 )
 
 // Verbs, by what they take as an object.
@@ -30,7 +32,9 @@ const (
 	deleteVerbs phrase.List = "delete|deleting|remove|removing|wipe|wiping|erase|move|rename"
 	createVerbs phrase.List = "create|creating|add|adding|generate|generating|put|putting|new|make|making|save|saving|writing"
 	readVerbs   phrase.List = "read|reading|open|opening|look at|look in|looking at|view|cat|print|access|accessing|peek at"
-	fileVerbs               = editVerbs + "|" + deleteVerbs + "|" + createVerbs + "|" + readVerbs
+	// makes says that a file is a program's own work.
+	makes     phrase.List = "generates|writes|owns|manages|creates"
+	fileVerbs             = editVerbs + "|" + deleteVerbs + "|" + createVerbs + "|" + readVerbs
 )
 
 // Words around an object.
@@ -45,19 +49,18 @@ const (
 	reasons     phrase.List = "because|since|cause|cuz|bc|as it|as they|so that|so i|so we|it|its|they|theyre|thats|i|we|otherwise"
 	conditions  phrase.List = "if|when|whenever|while|on|in|for|during|against|at|after|before|unless|until|without|with|from|to|inside|outside|except"
 	// harmless words after an object leave the rule as broad as it was.
-	harmless phrase.List = ",|ever|again|here|anymore|any more|please|at all|anywhere|anything|everything|directly|by hand|manually|yourself|on your own|for me|for anything|on anything|period|ok|okay|either|though|always|" +
-		"in this repo|in this project|in this codebase|in this repository|in the repo|in the project|in the codebase|for this project|on this project|on this repo|on this machine|on my machine|in here|around here|" +
-		"command|commands|flag|flags|option|calls|call|statement|statements|comment|comments|tag|tags|annotations|directives|keyword|type|types|blocks|stuff|things|files|file|folder|dir|directory|cli|binary|" +
-		"under any circumstances|no matter what|for any reason|from now on|going forward|everywhere|all over the place|behind|lying around|around|locally|instead|first|every time|all the time|automatically|alone|for debugging|to debug|like that"
+	harmless = english.InThisProject + "|,|ever|again|here|anymore|any more|please|at all|anywhere|anything|everything|directly|by hand|manually|yourself|on your own|for me|for anything|on anything|period|ok|okay|either|though|always" +
+		"|in this repository|in the repo|in the project|in the codebase|on this project|on this repo|on this machine|on my machine|in here|command|commands|flag|flags|option|calls|call|statement|statements" +
+		"|comment|comments|tag|tags|annotations|directives|keyword|type|types|blocks|stuff|things|files|file|folder|dir|directory|cli|binary|under any circumstances|no matter what|for any reason|from now on" +
+		"|going forward|everywhere|all over the place|behind|lying around|around|locally|instead|first|every time|all the time|automatically|alone|for debugging|to debug|like that"
 	objects  phrase.List = "comment|comments|tag|tags|annotations|directives|type|types|blocks|statements|binary|flags|folder|dir|directory"
-	pronouns phrase.List = "it|them|those|these|that|this|there|in there|that file|this file|those files|these files|that folder|that directory|that dir|that command|that flag"
+	pronouns             = english.Pronouns + "|those|these|there|in there|that file|this file|those files|these files|that folder|that directory|that dir|that command|that flag"
 )
 
 // Words that limit a rule.
 const (
-	passing phrase.List = "for now|right now|just now|not now|yet|this time|this once|just once|for once|for this one|this pr|this task|this change|this commit|this step|this session|this fix|this run|this branch|this ticket|this refactor|" +
-		"today|tonight|this week|for the moment|at the moment|for the time being|temporarily|for a sec|for a bit|one time|one-off|wait till|wait until|hold off"
-	lasting    phrase.List = "never|always|ever|from now on|going forward"
+	passing = english.ForNow + "|just once|for once|this pr|this task|this change|this commit|this step|this fix|this run|this branch|this ticket|this refactor|this week|for a sec|for a bit|one time|one-off|wait till|wait until" +
+		"|hold off"
 	permission phrase.List = "without asking|without asking me|without checking with me|without my permission|without permission|without my approval|without approval|without my ok|without my go-ahead|without my say-so|without confirming|without confirmation|" +
 		"without explicit|without my explicit|without telling me|without being asked|unless i|unless asked|unless told|unless explicitly|until i|before asking|unprompted"
 	frozen phrase.List = "is read only|is read-only|is readonly|are read only|are read-only|is off limits|is off-limits|are off limits|are off-limits|is frozen|are frozen|are immutable|is immutable|" +

@@ -44,7 +44,7 @@ func (r reading) corrects(turn lesson.Turn) bool {
 // don't count there: "is this not needed?" wants to know.
 func (r reading) onlyAsks(turn lesson.Turn) bool {
 	action, _ := turn.LastAction()
-	if turn.Interrupted || action.Rejected || !strings.HasSuffix(r.voice, "?") && !strings.HasSuffix(r.voice, "？") || len(Sentences(r.voice)) > 1 {
+	if turn.Interrupted || action.Rejected || !strings.HasSuffix(r.voice.Text, "?") && !strings.HasSuffix(r.voice.Text, "？") || len(r.voice.Sentences()) > 1 {
 		return false
 	}
 	return !slices.ContainsFunc(r.cues, func(c cue) bool { return c.weight < 0 && c.name != "dislike" && c.name != "symptom" })

@@ -1,9 +1,12 @@
+// Package detect decides whether a message to an agent is feedback, and finds
+// the lasting rules in it. It does no I/O.
 package detect
 
 import (
 	_ "embed"
 	"slices"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/detect/linear"
 	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
@@ -20,14 +23,6 @@ var (
 // henceforthAbroad flags a rule in another language. Wording it takes a model.
 const henceforthAbroad phrase.List = "以后都|以后不要|以后别|, 以后|今后|今後は|これからは|앞으로는|이제부터|a partir de ahora|a partir de agora|désormais|dorénavant|ab jetzt|ab sofort|впредь|отныне|od teraz"
 
-// Message is something typed to an agent, and the turn that it answers.
-type Message struct {
-	Text string
-	Turn lesson.Turn
-	// Vector is the text's all-MiniLM-L6-v2 embedding, or nil.
-	Vector []float32
-}
-
 // Verdict says what kind of feedback a message is.
 type Verdict struct {
 	Signal lesson.Signal
@@ -39,18 +34,19 @@ type Verdict struct {
 	Confidence float64
 }
 
-// Classify judges the user's own words in m.
-func Classify(m Message) Verdict {
-	r := read(m.Text)
-	if r.voice == "" {
+// Classify judges the user's own words in m, which answers turn. The vector is
+// its all-MiniLM-L6-v2 embedding, or nil.
+func Classify(m *english.Message, turn lesson.Turn, vector []float32) Verdict {
+	r := read(m)
+	if r.voice.Text == "" {
 		return Verdict{Signal: lesson.None, Confidence: 1}
 	}
 	heads := linear.Model(textHeads)
-	if len(m.Vector) == linear.Dim {
+	if len(vector) == linear.Dim {
 		heads = linear.Model(embeddingHeads)
 	}
-	p, thresholds := r.bound(heads.Predict(r.features(m)), m.Turn), heads.Thresholds()
-	v := Verdict{Rule: len(r.rules) > 0 || p[linear.Rule] >= thresholds[linear.Rule] || r.text.Has(henceforthAbroad) && !isQuestion(r.voice)}
+	p, thresholds := r.bound(heads.Predict(r.features(turn, vector)), turn), heads.Thresholds()
+	v := Verdict{Rule: len(r.rules) > 0 || p[linear.Rule] >= thresholds[linear.Rule] || r.text.Has(henceforthAbroad) && !english.IsQuestion(r.voice.Text)}
 	v.Signal, v.Confidence = Decide(p, thresholds)
 	v.Explicit = slices.ContainsFunc(r.cues, func(c cue) bool { return c.explicit && c.signal() == v.Signal })
 	return v

@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"rlhf/internal/embed"
+	"rlhf/internal/english"
 	"rlhf/internal/english/detect"
 	"rlhf/internal/lesson"
 	"rlhf/internal/recall"
@@ -25,7 +26,7 @@ func TestClassifyWithTheModel(t *testing.T) {
 	}
 	defer model.Close()
 	testKinds(t, func(text string) []float32 {
-		vector, err := model.Encode(recall.Ask(text), embed.Query)
+		vector, err := model.Encode(recall.Ask(english.Read(text)), embed.Query)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -61,7 +62,7 @@ func testKinds(t *testing.T, vector func(string) []float32) {
 		}},
 	} {
 		for _, text := range c.texts {
-			if v := detect.Classify(detect.Message{Text: text, Vector: vector(text)}); v.Signal != c.signal || v.Rule != c.rule {
+			if v := detect.Classify(english.Read(text), lesson.Turn{}, vector(text)); v.Signal != c.signal || v.Rule != c.rule {
 				t.Errorf("%s: %q = %+v", kind, text, v)
 			}
 		}
@@ -70,14 +71,14 @@ func testKinds(t *testing.T, vector func(string) []float32) {
 
 func TestARejectedCallIsBlame(t *testing.T) {
 	turn := lesson.Turn{Actions: []lesson.Action{{Tool: "Bash", Rejected: true}}}
-	if v := detect.Classify(detect.Message{Text: "the other folder", Turn: turn}); v.Signal != lesson.Negative || v.Explicit {
+	if v := detect.Classify(english.Read("the other folder"), turn, nil); v.Signal != lesson.Negative || v.Explicit {
 		t.Errorf("got %+v", v)
 	}
 }
 
 func TestNoMayAnswerAQuestion(t *testing.T) {
 	for said, want := range map[string]lesson.Signal{"I split the module.": lesson.Negative, "Shall I open a pull request as well?": lesson.None} {
-		if v := detect.Classify(detect.Message{Text: "no, just commit", Turn: lesson.Turn{Said: said}}); v.Signal != want {
+		if v := detect.Classify(english.Read("no, just commit"), lesson.Turn{Said: said}, nil); v.Signal != want {
 			t.Errorf("after %q: %+v", said, v)
 		}
 	}
@@ -85,7 +86,7 @@ func TestNoMayAnswerAQuestion(t *testing.T) {
 
 func TestAThumbOutweighsAnyWords(t *testing.T) {
 	for text, want := range map[string]lesson.Signal{"👍 still broken, wrong, ugh": lesson.Positive, "👎 perfect, great job, thanks": lesson.Negative} {
-		if v := detect.Classify(detect.Message{Text: text}); v != (detect.Verdict{Signal: want, Explicit: true, Confidence: 1}) {
+		if v := detect.Classify(english.Read(text), lesson.Turn{}, nil); v != (detect.Verdict{Signal: want, Explicit: true, Confidence: 1}) {
 			t.Errorf("%q = %+v", text, v)
 		}
 	}
@@ -93,9 +94,9 @@ func TestAThumbOutweighsAnyWords(t *testing.T) {
 
 func TestConfidenceIsAProbability(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m := detect.Message{Text: rapid.String().Draw(t, "text"), Turn: lesson.Turn{Said: rapid.String().Draw(t, "said")}}
-		m.Vector = make([]float32, rapid.SampledFrom([]int{0, 3, embed.Dim}).Draw(t, "dim"))
-		if v := detect.Classify(m); !(v.Confidence > 0 && v.Confidence <= 1) {
+		text, turn := rapid.String().Draw(t, "text"), lesson.Turn{Said: rapid.String().Draw(t, "said")}
+		vector := make([]float32, rapid.SampledFrom([]int{0, 3, embed.Dim}).Draw(t, "dim"))
+		if v := detect.Classify(english.Read(text), turn, vector); !(v.Confidence > 0 && v.Confidence <= 1) {
 			t.Errorf("got %+v", v)
 		}
 	})
@@ -103,6 +104,6 @@ func TestConfidenceIsAProbability(t *testing.T) {
 
 func BenchmarkClassify(b *testing.B) {
 	for b.Loop() {
-		detect.Classify(detect.Message{Text: "add a settings page with a dark mode toggle, and wire it to the store"})
+		detect.Classify(english.Read("add a settings page with a dark mode toggle, and wire it to the store"), lesson.Turn{}, nil)
 	}
 }

@@ -4,17 +4,11 @@ import (
 	"strings"
 	"unicode"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/phrase"
 )
 
 const (
-	// Interjections are lead-ins only where punctuation sets them off.
-	interjections phrase.List = "no|no no|no no no|stop|wait|wrong|incorrect|thats wrong|again|great|perfect|good|nice|good job|great job|excellent|amazing|awesome|thanks|thank you|yes|yeah|" +
-		"well|look|note|important|rule|reminder|remember|one more thing|one thing|one thing though|jesus|jesus christ|nie|zapamiętaj|pamiętaj|come on|please|seriously|" +
-		"不对|不是|不|错了|记住|另外|いや|違う|違います|あと|아니|아니야|não|non|nein|нет|запомни"
-	fillers phrase.List = "nope|nah|ugh|argh|wtf|ffs|omg|fuck|fucking hell|damn|damn it|dammit|shit|dude|bro|hey|oh|hmm|ok|okay|so|and|but|also|btw|actually|please|just|" +
-		"thumbs down|thumbs up|for the last time|for fucks sake|for gods sake|i told you|i told you to|i told you before|i told you already|i already told you|i already told you to|" +
-		"ive told you|i already said|i keep telling you|by the way|for the love of god|keep in mind|keep in mind that|how many times do i have to say it|i said|like i said|as i said|how many times do i have to tell you|i want you to|meanwhile|can you|can you please|could you|remember to|remember that|please remember to|dont forget to|por favor|bitte|пожалуйста"
 	leadPunctuation = " \t,:;!，、：！—–👍👎🏻🏼🏽🏾🏿\ufe0f"
 )
 
@@ -25,9 +19,9 @@ func Plain(sentence string) string {
 		if votes(s, "+1") || votes(s, "-1") {
 			s = strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(s, "+1"), "-1"), ".")
 		}
-		if rest, ok := phrase.TrimLeading(s, fillers); ok {
+		if rest, ok := phrase.TrimLeading(s, english.Fillers); ok {
 			s = rest
-		} else if rest, ok := phrase.TrimLeading(s, interjections); ok && setOff(rest) {
+		} else if rest, ok := phrase.TrimLeading(s, english.Interjections); ok && setOff(rest) {
 			s = rest
 		}
 		if s == sentence {
@@ -59,22 +53,11 @@ func direct(sentence string) string {
 }
 
 // respelled mends the usual slips in the words that mark a rule.
-//
-//nolint:misspell // The slips are what it looks for.
 func respelled(sentence string) string {
 	fields := strings.Split(sentence, " ")
 	for i, word := range fields {
-		switch strings.ToLower(word) {
-		case "alwyas", "allways", "alway", "alwasy", "alwys", "alawys", "aways":
-			fields[i] = "always"
-		case "nevr", "nver", "neevr", "nevre", "nerver":
-			fields[i] = "never"
-		case "remeber", "rember", "remmeber", "remebmer", "rememeber":
-			fields[i] = "remember"
-		case "dnt", "dno't", "donot", "do'nt", "dont't":
-			fields[i] = "don't"
-		case "befor", "beofre", "b4":
-			fields[i] = "before"
+		if mended, ok := phrase.Mended(strings.ToLower(word)); ok {
+			fields[i] = mended
 		}
 	}
 	return strings.Replace(strings.Join(fields, " "), "form now on", "from now on", 1)
@@ -112,7 +95,7 @@ func clauseStarts(s string) []int {
 		case depth > 0:
 		case strings.ContainsRune("，；：—", r):
 			starts = append(starts, i+len(string(r)))
-		case r == ' ' && i > 0 && (strings.ContainsAny(s[i-1:i], ",;:") || hasAnyPrefix(s[i:], joints)):
+		case r == ' ' && i > 0 && (strings.ContainsAny(s[i-1:i], ",;:") || joints.Prefixes(s[i:])):
 			starts = append(starts, i+1)
 		}
 	}
@@ -120,17 +103,6 @@ func clauseStarts(s string) []int {
 }
 
 const joints phrase.List = " - | and always | and never | but always | but never | and don't | and dont | and do not | and from now on| and remember | and then | and now "
-
-func isQuestion(sentence string) bool {
-	s := strings.TrimRight(sentence, "!！。. ")
-	for end := range phrase.List("?|？|吗|呢|ですか|ますか|나요|까요").All {
-		if strings.HasSuffix(s, end) {
-			return true
-		}
-	}
-	first, _, _ := strings.Cut(strings.ToLower(s[:min(len(s), 8)]), " ")
-	return phrase.List("why|what|how|is|are|does|did|should|which|where").Holds(first)
-}
 
 // NamesCode reports whether s holds inline code, a path, a flag or an identifier.
 func NamesCode(s string) bool {

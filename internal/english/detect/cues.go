@@ -1,8 +1,10 @@
 package detect
 
 import (
+	"slices"
 	"strings"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/phrase"
 )
 
@@ -90,21 +92,16 @@ const reassurance phrase.List = "no worries|no worry|no problem|no prob|no rush|
 	"no , thats fine|no , thats ok|no , thats all|no , its fine|no , its ok|no , go ahead|dont worry|do not worry|dont sweat|dont bother|dont mind|dont hesitate|never mind|nevermind|not a problem|not bad|" +
 	"没关系|没问题|不用担心|不要紧|別に|no pasa nada|no te preocupes|pas de souci|pas de problème|pas grave|kein problem|sem problema*|nie ma problemu|nie szkodzi|nessun problema|sorun değil"
 
-func fired(voice string) []cue {
+func fired(voice *english.Passage, text phrase.Text) []cue {
 	var found []cue
-	if c, ok := thumb(voice); ok {
+	if c, ok := thumb(voice.Text, text); ok {
 		found = append(found, c)
 	}
-	var stated []string
-	for _, s := range Sentences(voice) {
-		if !isQuestion(s) {
-			stated = append(stated, s)
-		}
-	}
-	all := phrase.Read(unquoted(voice)).Without(neutral)
+	all := text.Without(neutral)
 	// "Correct?" and "looks good?" ask for a verdict and don't give one.
 	statements := all
-	if strings.ContainsAny(voice, "?？") {
+	if strings.ContainsAny(voice.Text, "?？") {
+		stated := slices.DeleteFunc(slices.Clone(voice.Sentences()), english.IsQuestion)
 		statements = phrase.Read(unquoted(strings.Join(stated, "\n"))).Without(neutral)
 	}
 	for _, c := range &cues {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
@@ -12,7 +13,7 @@ import (
 
 const (
 	// forGood says outright that a rule lasts.
-	forGood = "ever|under no circumstances|" + henceforth + "|" + scope + "|" + habits + "|" + customs + "|" + memos + "|" + reminders
+	forGood = "ever|under no circumstances|" + english.Henceforth + "|" + scope + "|" + habits + "|" + customs + "|" + memos + "|" + english.Reminders
 	// standing tells of a habit, a routine or a fact that will not change.
 	standing = "stop using|stop doing|stop adding|stop leaving|stop creating|stop putting|stop apolog*|quit using|you keep|anymore|hand edit|hand-edit|unless i|without ask*|without run*|without check*|without test*|without my|without permission|" +
 		"owns|gets overwritten|is pinned|" + generated + "|its generated|theyre generated|its vendored|its managed|" + bans + "|" + claims
@@ -35,8 +36,8 @@ func withExtent(rules []Rule, message phrase.Text, brief bool) (kept []Rule) {
 		switch {
 		case t.Has(spots):
 			continue
-		case t.Has(forGood), t.Has(", never|, always"), phrase.Read(head).Has("never|always|by hand"), brief && near.Has(reminders+"|"+memos+"|we use|"+scope):
-		case isRemark(t):
+		case t.Has(forGood), t.Has(", never|, always"), phrase.Read(head).Has("never|always|by hand"), brief && near.Has(english.Reminders+"|"+memos+"|we use|"+scope):
+		case isRemark(t), addressesLine(near, phrase.Read(r.Before)) && !t.Has(english.Tools) && !t.Has(manners):
 			continue
 		case near.Has(circumstances) && r.Corrects, isBan(t) && !near.Has(standing) && !bansForGood(t, r.Text), swapsNames(t, r.Text):
 			r.Extent = lesson.ThisSession
@@ -48,14 +49,15 @@ func withExtent(rules []Rule, message phrase.Text, brief bool) (kept []Rule) {
 
 // BareBan reads a message that has the form of one ban and nothing else,
 // whether or not its subject is known.
-func BareBan(voice string) (Rule, bool) {
+func BareBan(m *english.Message) (Rule, bool) {
+	voice := m.Voice().Text
 	ban, rest, _ := strings.Cut(voice, ", ")
 	t := phrase.Read(ban)
 	// "No such thing in src/" is how a tool would put it.
-	if !t.Opens("no|dont|do not|never|stop") || strings.HasPrefix(ban, "No ") && rest == "" || rest != "" && !strings.HasPrefix(rest, "use ") {
+	if !t.Opens(english.Bans+"|no|stop") || strings.HasPrefix(ban, "No ") && rest == "" || rest != "" && !strings.HasPrefix(rest, "use ") {
 		return Rule{}, false
 	}
-	rules := withExtent([]Rule{{Text: voice, Corrects: true}}, phrase.Read(voice), true)
+	rules := withExtent([]Rule{{Text: voice, Corrects: true}}, m.Voice().Phrases(), true)
 	if len(rules) == 0 {
 		return Rule{}, false
 	}
@@ -65,7 +67,27 @@ func BareBan(voice string) (Rule, bool) {
 // isRemark recognises "use a map here, not a loop".
 func isRemark(t phrase.Text) bool {
 	head, _ := t.Before(", it|, its|because")
-	return !head.Has(tools) && !head.Has(manners) && t.Opens("use|dont use|do not use|you should use|its|prefer") && head.Has("here|there|use a|use an|not a|not an|instead of a|instead of an")
+	return !head.Has(english.Tools) && !head.Has(manners) && t.Opens("use|dont use|do not use|you should use|its|prefer") && head.Has("here|there|use a|use an|not a|not an|instead of a|instead of an")
+}
+
+// addressesLine reports whether any of the texts points at a line by its number:
+// "line 88:", "L88" or "cart.ts:88".
+func addressesLine(texts ...phrase.Text) bool {
+	isNumber := func(word string) bool { return strings.Trim(word, "0123456789-") == "" }
+	return slices.ContainsFunc(texts, func(t phrase.Text) bool {
+		all := strings.Fields(string(t))
+		for i := 1; i+2 < len(all); i++ {
+			word, next := all[i], all[i+1]
+			// In "keep lines 80 wide" the number is a size.
+			setOff := all[i-1] == "," || all[i+2] == "," || conditions.Holds(all[i-1])
+			if phrase.List("line|lines|ln").Holds(word) && isNumber(next) && setOff ||
+				len(word) > 1 && word[0] == 'l' && isNumber(word[1:]) && next == "," ||
+				strings.Contains(word, ".") && next == "," && isNumber(all[i+2]) && all[i+3] == "," {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 func isBan(t phrase.Text) bool {
@@ -108,7 +130,7 @@ func memoIn(sentence string) []Rule {
 			text, found = after, true
 		}
 	}
-	if phrase.Read(rest).Opens("that the|that our") && !isQuestion(sentence) {
+	if phrase.Read(rest).Opens("that the|that our") && !english.IsQuestion(sentence) {
 		text, found = phrase.TrimLeading(strings.TrimSpace(rest), "that")
 	}
 	// "I can't remember: …" and "a note to remember: …" ask for nothing.
@@ -159,7 +181,7 @@ func cutEverywhere(sentence string) (string, bool) {
 // forEveryProject widens the rules of a sentence that named all the user's
 // projects. If it has none, it may be one, or speak of the one before it.
 func forEveryProject(found, earlier []Rule, sentence string) []Rule {
-	if t := phrase.Read(Plain(sentence)); len(found) == 0 && !isQuestion(sentence) && !t.Has(temporary) {
+	if t := phrase.Read(Plain(sentence)); len(found) == 0 && !english.IsQuestion(sentence) && !t.Has(temporary) {
 		switch {
 		case t.Len() >= 2 && t.Opens("use|prefer|i prefer|i use|i always|i never|keep|indent|ask|answer|reply|"+prohibitions):
 			found = []Rule{{Text: direct(sentence), Corrects: corrects(t)}}

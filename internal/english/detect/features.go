@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/detect/linear"
 	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
@@ -38,15 +39,19 @@ const (
 
 // reading is what the fixed rules find in a message.
 type reading struct {
-	voice string
+	voice *english.Passage
 	text  phrase.Text
 	cues  []cue
 	rules []Rule
 }
 
-func read(text string) reading {
-	voice := Voice(Typed(text))
-	return reading{voice, phrase.Read(unquoted(voice)), fired(voice), Rules(voice)}
+func read(m *english.Message) reading {
+	voice := m.Voice()
+	text := voice.Phrases()
+	if said := unquoted(voice.Text); said != voice.Text {
+		text = phrase.Read(said)
+	}
+	return reading{voice, text, fired(voice, text), Rules(m)}
 }
 
 func (r reading) weigh() (praise, blame float64) {
@@ -57,24 +62,26 @@ func (r reading) weigh() (praise, blame float64) {
 }
 
 // Features returns what the learned heads see of m.
-func Features(m Message) []linear.Feature { return read(m.Text).features(m) }
+func Features(m *english.Message, turn lesson.Turn, vector []float32) []linear.Feature {
+	return read(m).features(turn, vector)
+}
 
-func (r reading) features(m Message) []linear.Feature {
+func (r reading) features(turn lesson.Turn, vector []float32) []linear.Feature {
 	tokens := strings.Fields(string(r.text.Without(neutral)))
 	if len(tokens) > headTokens+tailTokens {
 		tokens = append(tokens[:headTokens], tokens[len(tokens)-tailTokens:]...)
 	}
 	h := linear.Hasher{Features: make([]linear.Feature, 0, 32*len(tokens)+linear.Dim)}
 	r.addFindings(&h)
-	addTurn(&h, m.Turn, r.cues)
+	addTurn(&h, turn, r.cues)
 	addOpening(&h, tokens)
-	addClauses(&h, tokens, Sentences(r.voice))
+	addClauses(&h, tokens, r.voice.Sentences())
 	addWords(&h, tokens)
 	addLetters(&h, strings.Join(tokens, " "))
-	if len(m.Vector) == linear.Dim && !strings.ContainsFunc(r.voice, isForeignLetter) {
+	if len(vector) == linear.Dim && !strings.ContainsFunc(r.voice.Text, isForeignLetter) {
 		h.Add("embedded")
 		h.Weigh(cueValue)
-		for i, value := range m.Vector {
+		for i, value := range vector {
 			h.Features = append(h.Features, linear.Feature{Row: int32(linear.Buckets + i), Value: value * embeddingValue})
 		}
 	}
@@ -164,7 +171,7 @@ func addClauses(h *linear.Hasher, tokens, sentences []string) {
 	}
 	for _, s := range sentences[:min(len(sentences), maxSentences)] {
 		mood := "states"
-		if isQuestion(s) {
+		if english.IsQuestion(s) {
 			mood = "asks"
 		}
 		first, _, _ := strings.Cut(s, " ")

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/phrase"
 	"rlhf/internal/words"
 )
@@ -32,17 +33,17 @@ const (
 	removals  phrase.List = "drop|ignore|remove|delete|cancel|undo|lift|ditch|kill|revoke|stop enforcing|i changed my mind|ive changed my mind|changed my mind|i was wrong"
 	ruleNames phrase.List = "rule|rules|ban|lesson|guard|restriction|what i said|what i told you|i said|my mind|i was wrong"
 	expiries  phrase.List = "no longer applies|doesnt apply anymore|is obsolete|is outdated|is lifted|was a mistake|was wrong"
-	renewals  phrase.List = "again|after all|from now on|going forward"
+	renewals  phrase.List = "again|after all|" + english.FromNowOn
 )
 
-// Retractions returns the clauses of voice that may take a rule back.
-func Retractions(voice string) (found []Retraction) {
+// Retractions returns the clauses of m that may take a rule back.
+func Retractions(m *english.Message) (found []Retraction) {
 	const hints = withdrawals + "|" + ruleNames + "|" + renewals + "|back|thing|anymore|is fine|is ok|is allowed"
-	if !phrase.Read(voice).Has(hints) {
+	if !m.Voice().Phrases().Has(hints) {
 		return nil
 	}
-	for _, sentence := range Sentences(WithoutReported(voice)) {
-		if isQuestion(sentence) && !phrase.Read(sentence).Has("can you|could you") || phrase.Read(sentence).Has(temporary+"|if|unless") {
+	for _, sentence := range m.Own().Sentences() {
+		if english.IsQuestion(sentence) && !phrase.Read(sentence).Has("can you|could you") || phrase.Read(sentence).Has(temporary+"|if|unless") {
 			continue
 		}
 		starts := append(clauseStarts(sentence), len(sentence))
@@ -65,7 +66,7 @@ func Retractions(voice string) (found []Retraction) {
 // Choice reads a rule such as "we use vitest" as giving up any ban on vitest.
 // A rule for one folder leaves the others alone.
 func Choice(rule string) (Retraction, bool) {
-	rule, _ = phrase.TrimLeading(rule, "from now on|going forward")
+	rule, _ = phrase.TrimLeading(rule, english.FromNowOn)
 	rest, ok := phrase.TrimLeading(Plain(rule), "use|we use|always use|only use|we only use")
 	return Retraction{Text: rule, Implied: true, Allows: "use" + strings.TrimSuffix(rest, " now")}, ok && !strings.Contains(rest, "/")
 }
@@ -80,7 +81,7 @@ func ReadRetraction(clause string) (Retraction, bool) {
 	lead, _ := t.Before("back to|back on")
 	if _, rest, ok := strings.Cut(strings.Replace(strings.ToLower(plain), "back on ", "back to ", 1), "back to "); ok {
 		r.Allows = "use " + strings.TrimPrefix(rest, "using ")
-		return r, !lead.Has("never|dont|not|no|stop|you|why|keeps|falls|fell|fall")
+		return r, !lead.Has(english.Negations + "|stop|you|why|keeps|falls|fell|fall")
 	}
 	if t.Opens("scratch that ,|scrap that ,|forget that ,|i take that back ,|i take it back ,|forget i said that ,|forget what i just said ,|forget what i said ,") ||
 		t.Opens(withdrawals+"|"+removals) && t.Len() <= 4 && t.Has("that rule ,|last rule ,") {

@@ -3,6 +3,7 @@ package detect
 import (
 	"strings"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
 )
@@ -23,15 +24,15 @@ type Rule struct {
 // is a condition of that task unless it says otherwise.
 const briefWords = 30
 
-// Rules returns the rules that voice states in plain English forms, in order.
-func Rules(voice string) []Rule {
-	if rules := listedRules(voice); len(rules) > 0 {
+// Rules returns the rules that m states in plain English forms, in order.
+func Rules(m *english.Message) []Rule {
+	if rules := listedRules(m.Voice().Text); len(rules) > 0 {
 		return rules
 	}
 	var rules []Rule
-	whole := phrase.Read(voice)
+	whole := m.Voice().Phrases()
 	brief := whole.Len() <= briefWords && !whole.Has(temporary)
-	sentences := Sentences(WithoutReported(voice))
+	sentences := m.Own().Sentences()
 	for i, s := range sentences {
 		s, everywhere := cutEverywhere(respelled(s))
 		found := memoIn(s)
@@ -64,13 +65,13 @@ func listedRules(voice string) []Rule {
 		return nil
 	}
 	heading, everywhere := cutEverywhere(heading)
-	if t := phrase.Read(heading); t.Len() > 6 || !everywhere && !t.Has(henceforth+"|"+headings) || t.Has(temporary) || IsTask(heading) {
+	if t := phrase.Read(heading); t.Len() > 6 || !everywhere && !t.Has(english.Henceforth+"|"+english.Headings) || t.Has(temporary) || IsTask(heading) {
 		return nil
 	}
 	var rules []Rule
 	for line := range strings.Lines(strings.TrimSpace(items)) {
 		line = strings.TrimSpace(line)
-		item := withoutBullet(line)
+		item := english.WithoutBullet(line)
 		if item == line && line != "" {
 			break
 		}
@@ -91,11 +92,11 @@ func IsTask(sentence string) bool {
 
 func rulesIn(sentence string, brief bool) []Rule {
 	whole := phrase.Read(sentence)
-	if !brief && !whole.Has(hints) || isQuestion(sentence) && !whole.Has(henceforth+"|"+rhetorical) {
+	if !brief && !whole.Has(hints) || english.IsQuestion(sentence) && !whole.Has(english.Henceforth+"|"+rhetorical) {
 		return nil
 	}
 	// What had to be said twice is meant to last.
-	repeated := brief && whole.Has(reminders)
+	repeated := brief && whole.Has(english.Reminders)
 	if brief && whole.Opens(memos) && !whole.Has(symptoms) && !IsTask(sentence) && isPractical(whole) {
 		return []Rule{{Text: direct(sentence), Corrects: corrects(phrase.Read(direct(sentence)))}}
 	}
@@ -116,7 +117,7 @@ func rulesIn(sentence string, brief bool) []Rule {
 		worded := strings.TrimRight(direct(sentence[from:starts[end]]), " ,;，；—")
 		t := phrase.Read(worded)
 		// "When the list is empty, …" tells the program what to do, not the agent.
-		specifies := from != starts[i] && t.Opens("if|when|whenever|while") && !t.Has("you|youre") && !isPractical(t) && !t.Has(henceforth)
+		specifies := from != starts[i] && t.Opens("if|when|whenever|while") && !t.Has("you|youre") && !isPractical(t) && !t.Has(english.Henceforth)
 		if !isTemporary(t) && !specifies {
 			rules = append(rules, Rule{Text: worded, Before: sentence[:from], Corrects: corrects(phrase.Read(text))})
 		}
@@ -125,9 +126,13 @@ func rulesIn(sentence string, brief bool) []Rule {
 	return rules
 }
 
-// isTemporary tells "don't deploy until Monday" from "never commit until I have looked".
+// isTemporary tells "don't deploy until Monday" from "never commit until I have
+// looked". An end that points at the work in hand comes only once, even after a "never".
 func isTemporary(t phrase.Text) bool {
-	return t.Has(temporary) || t.Has("until|till|til") && !t.Has("never|always|"+claims+"|"+henceforth)
+	const until = "until|till|til"
+	end, _ := t.From(until).Before(",|because")
+	return t.Has(temporary) || t.Has(until) && !t.Has("never|always|"+claims+"|"+english.Henceforth) ||
+		end.Without(scope+"|that the|that it|that they|that all").Has(english.Demonstratives)
 }
 
 // qualifies reports whether a clause sets the condition or subject of the next.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/phrase"
 )
 
@@ -18,7 +19,9 @@ type candidate struct {
 
 func (c candidate) concrete() bool { return c.practical || c.code }
 
-func isPractical(t phrase.Text) bool { return t.Has(practice) || t.Has(tools) || t.Has(manners) }
+func isPractical(t phrase.Text) bool {
+	return t.Has(practice) || t.Has(english.Tools) || t.Has(manners)
+}
 
 // statesRule judges a clause; text runs from its start to the end of the rule.
 func statesRule(clause phrase.Text, text string, brief bool) bool {
@@ -26,8 +29,8 @@ func statesRule(clause phrase.Text, text string, brief bool) bool {
 	if clause.Opens(reassurance+"|"+dictation) || all.Len() < 2 {
 		return false
 	}
-	if clause.Has(henceforth) {
-		return all.Without(henceforth).Len() >= 2 && !all.Has(plans)
+	if clause.Has(english.Henceforth) {
+		return all.Without(english.Henceforth).Len() >= 2 && !all.Has(plans)
 	}
 	if all.Has(behaviour) && !all.Has(scope) && !all.Has(secrets) {
 		return false
@@ -52,7 +55,7 @@ func (c candidate) isLasting(brief bool) bool {
 	case clause.Has(upkeep) && clause.Has("keep") && (all.Has(practice) || c.code), clause.Has(language) && clause.Len() <= 6:
 		return true
 	case brief && clause.Opens(choices):
-		return !all.Without(scope).Has(symptoms+"|this|that|these|those") && !all.Opens("we use it|we use them")
+		return !all.Without(scope).Has(symptoms+"|"+english.Demonstratives) && !all.Opens("we use it|we use them")
 	case brief && clause.Opens("i prefer|we prefer") && clause.Has("over|rather than") && !all.Has(looks+"|the|this|that"):
 		return true
 	case clause.Has(habits):
@@ -82,7 +85,7 @@ func (c candidate) forbids() bool {
 		// "Don't run the tests" pauses the work; with a reason or another way it is a rule.
 		pauses := clause.Has(holds) && !all.Has("without|always|instead|, use|, we|myself")
 		// "Don't X, just Y" steers the task at hand.
-		steers := !c.code && !all.Has(tools) && !all.Has(manners) && all.Has(", just|its just|its only|its needed|we need it")
+		steers := !c.code && !all.Has(english.Tools) && !all.Has(manners) && all.Has(", just|its just|its only|its needed|we need it")
 		return !notOrders.Holds(verb) && !pauses && !steers && (c.concrete() || all.Has(pointers) || verb == "run" && all.Has(", it|, use|because"))
 	}
 	if verb, ok := clause.After("stop|quit"); ok {
@@ -109,7 +112,7 @@ func (c candidate) bansThing() bool {
 		return false
 	}
 	habit := clause.Has(bannable) || clause.Has(manners) || habitVerbs.Holds(noun)
-	if clause.Has("please|allowed|no more|without") || all.Has(", use") || tools.Holds(noun) && all.Has(", we") {
+	if clause.Has("please|allowed|no more|without") || all.Has(", use") || english.Tools.Holds(noun) && all.Has(", we") {
 		return c.concrete() || habit
 	}
 	subject, placed := clause.Before("in|under|anywhere|outside")
@@ -131,21 +134,21 @@ func (c candidate) chooses() bool {
 	switch {
 	case clause.Opens("use|prefer|only use|you should use|you should be using|you must use|we should use|you need to use|you have to use"):
 		chooses := all.Has(contrast) && (c.concrete() || all.Len() <= 10 && !all.Has(looks) && !strings.ContainsAny(string(all), "0123456789")) ||
-			clause.Opens("prefer|only") || c.practical && all.Has("for all|for every|for any|everywhere|only") || all.Has(tools) && all.Has("here|never")
+			clause.Opens("prefer|only") || c.practical && all.Has("for all|for every|for any|everywhere|only") || all.Has(english.Tools) && all.Has("here|never")
 		return chooses && !all.Has("this|that|these") || all.Has(scope)
 	case clause.Opens("its"):
 		return all.Has("_ not _|_ , not _") || setsToolAgainstTool(all)
 	case clause.Opens("only run|only ever|only push|only commit|only deploy|only install"):
 		return c.concrete() && clause.Has("ever|with|via|through|from|when|after")
 	}
-	return clause.Opens(tools) && setsToolAgainstTool(all)
+	return clause.Opens(english.Tools) && setsToolAgainstTool(all)
 }
 
 // setsToolAgainstTool recognises "bun, not node", as opposed to "npm not found".
 func setsToolAgainstTool(t phrase.Text) bool {
 	words := t.Words()
 	not := slices.Index(words, "not")
-	return not > 0 && not+1 < len(words) && tools.Holds(words[not+1]) && slices.ContainsFunc(words[:not], tools.Holds) &&
+	return not > 0 && not+1 < len(words) && english.Tools.Holds(words[not+1]) && slices.ContainsFunc(words[:not], english.Tools.Holds) &&
 		!t.Has(symptoms+"|is|was|works|has")
 }
 

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"strings"
+	"unicode"
 
 	"rlhf/internal/english/phrase"
 )
@@ -10,8 +11,7 @@ const thumbWeight = 10
 
 // thumb finds a vote, which outweighs every other cue. A thumb that is the
 // subject of a task, as in "add a 👍 button", is not a vote.
-func thumb(voice string) (cue, bool) {
-	t := phrase.Read(unquoted(voice))
+func thumb(voice string, t phrase.Text) (cue, bool) {
 	const widget phrase.List = "button|buttons|icon|icons|emoji|emojis|reaction|reactions"
 	emoji := func(e string) bool {
 		return strings.HasPrefix(voice, e) && !t.Opens(widget) || strings.Contains(unquoted(voice), e) && !t.Has(widget)
@@ -36,7 +36,7 @@ func votes(voice, mark string) bool {
 	if !ok || rest == "" {
 		return ok
 	}
-	if len(rest) > 1 && isDigit(rest[1]) || !strings.ContainsAny(rest[:1], " ,.:!\n") {
+	if len(rest) > 1 && unicode.IsDigit(rune(rest[1])) || !strings.ContainsAny(rest[:1], " ,.:!\n") {
 		return false
 	}
 	return !phrase.Read(rest).Opens("is|means|should|as|if|when|gets|was|or|and|in|day|px|offset|index")

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/lesson"
 	_ "rlhf/internal/testenv/seeded"
 )
@@ -21,8 +21,7 @@ func joined(drafts []lesson.Draft) string {
 }
 
 func typed(text string, actions ...lesson.Action) []lesson.Draft {
-	m := detect.Message{Text: text, Turn: lesson.Turn{Actions: actions}}
-	return Prompt(m)
+	return Prompt(english.Read(text), lesson.Turn{Actions: actions})
 }
 
 func TestPromptKeepsTheRule(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/detect"
 	"rlhf/internal/lesson"
 )
@@ -17,13 +18,13 @@ func FuzzPrompt(f *testing.F) {
 		f.Add(seed, "git push --force")
 	}
 	f.Fuzz(func(t *testing.T, text, command string) {
-		m := detect.Message{Text: text, Turn: lesson.Turn{Actions: []lesson.Action{{Tool: "Bash", Command: command}}}}
-		verdict := detect.Classify(m)
+		m, turn := english.Read(text), lesson.Turn{Actions: []lesson.Action{{Tool: "Bash", Command: command}}}
+		verdict := detect.Classify(m, turn, nil)
 		if !(verdict.Confidence >= 0 && verdict.Confidence <= 1) {
 			t.Errorf("confidence %v", verdict.Confidence)
 		}
-		drafts := Prompt(m)
-		if len(drafts) > 0 && detect.Typed(text) == "" {
+		drafts := Prompt(m, turn)
+		if len(drafts) > 0 && m.Typed == "" {
 			t.Errorf("learned %+v from a machine", drafts)
 		}
 		for _, d := range append(drafts, Report(text, lesson.Negative)...) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/lesson"
 )
 
@@ -22,7 +22,7 @@ func TestMessagesMakeTheirRulesAndNoOthers(t *testing.T) {
 		if isRule {
 			want = strings.Split(strings.ToLower(rules), " | ")
 		}
-		got := Prompt(detect.Message{Text: strings.ReplaceAll(text, `\n`, "\n")})
+		got := Prompt(english.Read(strings.ReplaceAll(text, `\n`, "\n")), lesson.Turn{})
 		ok := len(got) == len(want)
 		for i := 0; ok && i < len(want); i++ {
 			ok = got[i].Standing && strings.Contains(strings.ToLower(got[i].Text), want[i])
@@ -54,7 +54,7 @@ func TestHowFarARuleReaches(t *testing.T) {
 		},
 	} {
 		for _, text := range texts {
-			got := Prompt(detect.Message{Text: text})
+			got := Prompt(english.Read(text), lesson.Turn{})
 			if len(got) == 0 || got[len(got)-1].Extent != extent || extent == lesson.EveryProject && strings.Contains(got[0].Text, "project") {
 				t.Errorf("%q made %+v, want extent %q", text, got, extent)
 			}

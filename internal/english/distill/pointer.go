@@ -3,6 +3,7 @@ package distill
 import (
 	"strings"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/detect"
 	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
@@ -11,9 +12,7 @@ import (
 
 const (
 	actPointers   phrase.List = "do that|do this|do it|doing that|doing this|run that|run this|run it|running that|that command|this command|use that ,|use that again"
-	filePointers  phrase.List = "that file|this file"
 	loosePointers phrase.List = "that ,|this ,|that again|those|these|like that|like this|that way|this way|that one|this one|the above|the same ,|there ,"
-	pronouns      phrase.List = "it|them|that|this"
 	// here names the project, which every reader of the lesson knows.
 	here           phrase.List = "this project|this repo|this repository|this codebase"
 	objectPointers phrase.List = "edit it|edit them|touch it|touch them|change it|change them|delete it|delete them|use that on|use that here|use that in|use it|commit it|commit them"
@@ -30,14 +29,16 @@ func resolve(r detect.Rule, turn lesson.Turn) (string, bool) {
 	switch {
 	case r.Memo, detect.NamesCode(head):
 		return r.Text, true
-	case t.Has(filePointers) && action.Path != "":
+	case t.Has(english.FilePointers) && action.Path != "":
 		return withFile(r.Text, turn)
 	case t.Has(actPointers) && substance(head) <= 2:
 		if text, ok := withAction(t, reason, action); ok {
 			return text, true
 		}
 		return withBefore(r)
-	case t.Has(filePointers), t.Has(loosePointers), t.Has(objectPointers), t.Has(pronouns) && substance(head) <= 1:
+	case t.Has(english.FilePointers), t.Has(loosePointers), t.Has(objectPointers), t.Has(english.Pronouns) && substance(head) <= 1,
+		// What is to last is only pointed at, whatever else the sentence goes on to ask for.
+		t.Has(english.Henceforth) && t.Without(english.Henceforth).Has("that ~|this ~|it ~ and|that and|this and|it and"):
 		if text, ok := withBefore(r); ok {
 			return text, true
 		}
@@ -54,7 +55,7 @@ func withBefore(r detect.Rule) (string, bool) {
 
 // withPath words "don't touch that" where the verb can only mean the file.
 func withPath(head phrase.Text, reason string, action lesson.Action) (string, bool) {
-	if action.Path == "" || !head.Opens("never|dont|do not") {
+	if action.Path == "" || !head.Opens(english.Bans) {
 		return "", false
 	}
 	for verb := range fileVerbs.All {
@@ -79,7 +80,7 @@ func withFile(text string, turn lesson.Turn) (string, bool) {
 	if action.Path == "" {
 		return "", false
 	}
-	for pointer := range filePointers.All {
+	for pointer := range english.FilePointers.All {
 		for _, written := range []string{pointer, strings.ToUpper(pointer)} {
 			if before, after, ok := strings.Cut(text, written); ok {
 				return before + code(action.Path) + strings.TrimPrefix(after, " again"), true
@@ -93,7 +94,7 @@ func withAction(head phrase.Text, reason string, action lesson.Action) (string, 
 	command := strings.TrimSpace(action.Command)
 	var text string
 	switch {
-	case !head.Has("never|dont|do not|stop"):
+	case !head.Has(english.Bans + "|stop"):
 		return "", false
 	case command != "" && len(command) <= maxCommandChars && !strings.Contains(command, "\n"):
 		text = "Never run " + code(command)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/detect"
 	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
@@ -20,8 +21,8 @@ const (
 )
 
 // Prompt returns the lessons that a typed message states in so many words.
-func Prompt(m detect.Message) []lesson.Draft {
-	return ruleDrafts(detect.Rules(detect.Voice(detect.Typed(m.Text))), m.Turn)
+func Prompt(m *english.Message, turn lesson.Turn) []lesson.Draft {
+	return ruleDrafts(detect.Rules(m), turn)
 }
 
 func ruleDrafts(rules []detect.Rule, turn lesson.Turn) []lesson.Draft {

@@ -3,6 +3,7 @@ package distill
 import (
 	"strings"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/detect"
 	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
@@ -18,21 +19,20 @@ const (
 	pastDeeds  phrase.List = "said|told|claimed|forgot|assumed|used|ran|wrote|made|broke|missed|skipped|ignored|deleted|pushed|committed|didnt|did not"
 	// After a word that may be a verb or a noun, these show that it was a noun.
 	predicates phrase.List = "is|are|was|were|failed|fails|passed|broke|took|takes|has|had|of|suite|coverage|names"
-	requests   phrase.List = "add|create|implement|build a|build the|fix|make a|write a|refactor|rename|generate|can you|could you|lets|continue|proceed|go ahead|show me|explain|help me|now|i want|i need"
+	requests               = english.Requests + "|add|can you|could you|show me|help me|i want|i need"
 )
 
 // Report returns the lessons in feedback that was given on purpose, by a
 // command. Anything specific stands, in the reporter's words.
 func Report(text string, signal lesson.Signal) []lesson.Draft {
-	typed := detect.Typed(text)
-	voice := detect.Voice(typed)
-	if voice == "" && !strings.Contains(typed, "\n") {
-		voice = typed
+	m := english.Read(text)
+	if m.Voice().Text == "" && !strings.Contains(m.Typed, "\n") {
+		m = english.Verbatim(m.Typed)
 	}
-	said := words.Clip(words.OneLine(voice), maxDraftChars)
+	said := words.Clip(words.OneLine(m.Voice().Text), maxDraftChars)
 	plain := detect.Plain(said)
 	t := phrase.Read(plain)
-	rules := detect.Rules(voice)
+	rules := detect.Rules(m)
 	named := substance(plain)
 	terse := named == 1 && len(rules) == 0 && (t.Len() < 4 || t.Has("still|again"))
 	switch {
@@ -44,7 +44,7 @@ func Report(text string, signal lesson.Signal) []lesson.Draft {
 			rules[i].Extent = ""
 		}
 		return ruleDrafts(rules, lesson.Turn{})
-	case len(rules) > 0 && t.Has(filePointers+"|"+actPointers) && named < 2:
+	case len(rules) > 0 && t.Has(english.FilePointers+"|"+actPointers) && named < 2:
 		return nil
 	case Standing(plain):
 		return []lesson.Draft{{Text: tidy(plain), Standing: true}}
@@ -73,12 +73,12 @@ func namesLapse(text string) bool {
 func Standing(text string) bool {
 	t := phrase.Read(detect.Plain(text))
 	head, _, _ := strings.Cut(detect.Plain(text), ",")
-	narrates := t.Opens(pastDeeds) || phrase.Read(head).Has("was|were") && !t.Opens("always|never|dont|do not") && !t.Has("that was|that were|what was")
+	narrates := t.Opens(pastDeeds) || phrase.Read(head).Has("was|were") && !t.Opens("always|"+english.Bans) && !t.Has("that was|that were|what was")
 	if narrates || t.Opens("dont repeat ,|keep doing ,|correction ,") {
 		return false
 	}
 	if next, ok := t.After(orders); ok && !predicates.Holds(next) && !t.Has("the wrong") && !t.Has(pastLapses) {
 		return !t.Opens("always|never") || !strings.HasSuffix(next, "ed") || next == "embed"
 	}
-	return t.Without(pastLapses).Has(obligations) || len(detect.Rules(text)) > 0
+	return t.Without(pastLapses).Has(obligations) || len(detect.Rules(english.Verbatim(text))) > 0
 }

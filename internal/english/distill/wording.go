@@ -6,19 +6,19 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/phrase"
 	"rlhf/internal/words"
 )
 
 const (
-	swearing phrase.List = "fucking|fuckin|freaking|goddamn|damn|bloody|ffs|wtf|dammit"
 	// Commands keep their case at the start of a sentence.
 	commands phrase.List = "git|npm|pnpm|yarn|npx|pip|uv|cargo|docker|kubectl|terraform|sudo|rm|curl|sed|grep|jest|vitest|pytest|ruff|eslint|gofmt|dbt|sdk"
 	// vague words carry a verdict or point at the conversation, and name nothing.
 	vague phrase.List = "thumbs|thumb|down|wrong|incorrect|bad|good|great|perfect|excellent|amazing|awesome|nice|job|work|works|worked|working|well|done|correct|right|mistake|error|errors|bug|bugs|" +
 		"broken|broke|fail|fails|failed|failing|fixed|gone|ugh|nope|wtf|same|issue|problem|thing|things|stuff|file|one|way|context|provided|feedback|negative|positive|user|response|answer|" +
 		"thank|looks|love|better|worse|terrible|awful|useless|try|exactly|wanted|asked|meant|finally|totally|completely|doing|lot|helped|helpful|time|next|youre|none|na|n/a|unknown|test|" +
-		"said|told|nothing|happened|changed|getting|crashing|help|sucks|yeah|yep|cool|lgtm|" + swearing
+		"said|told|nothing|happened|changed|getting|crashing|help|sucks|yeah|yep|cool|lgtm|" + english.Swearing
 	vagueElsewhere phrase.List = "不对|错了|还是|不行|很好|不错|完美|谢谢|報錯|报错|違います|違う|まだ|動かない|ありがとうございます|ありがとう|完璧です|아직도|여전히|안 돼|감사합니다|" +
 		"sigue|fallando|funciona|gracias|perfecto|ainda|errado|obrigado|toujours|marche|merci|immer noch|falsch|funktioniert|danke|не работает|опять|спасибо|отлично"
 )
@@ -26,7 +26,7 @@ const (
 // tidy words a sentence for the record, and leaves code and names as they were.
 func tidy(text string) string {
 	fields := strings.Split(strings.TrimSpace(text), " ")
-	fields = slices.DeleteFunc(fields, func(w string) bool { return swearing.Holds(strings.ToLower(w)) })
+	fields = slices.DeleteFunc(fields, func(w string) bool { return english.Swearing.Holds(strings.ToLower(w)) })
 	text = strings.TrimRight(words.OneLine(strings.Join(fields, " ")), "!！,;: ")
 	text = strings.TrimRight(strings.TrimSuffix(text, " please"), ",")
 	first, _, _ := strings.Cut(text, " ")

@@ -1,5 +1,6 @@
-// Package phrase finds listed phrases in text. Its lists are constants, so a
-// cold process has nothing to compile or build before it can match.
+// Package phrase finds listed phrases in text: anywhere in a folded Text, or
+// word by word in a Span, which keeps what was written. Its lists are constants,
+// so a cold process has nothing to compile or build before it can match.
 package phrase
 
 import (
@@ -28,6 +29,24 @@ func (l List) All(yield func(string) bool) {
 	yield(rest)
 }
 
+// Items returns the list's phrases.
+func (l List) Items() []string {
+	if l == "" {
+		return nil
+	}
+	return strings.Split(string(l), "|")
+}
+
+// Prefixes reports whether s, as it is written, begins with a phrase of the list.
+func (l List) Prefixes(s string) bool {
+	for p := range l.All {
+		if strings.HasPrefix(s, p) {
+			return true
+		}
+	}
+	return false
+}
+
 // Holds reports whether word is one of the list's phrases.
 func (l List) Holds(word string) bool {
 	for rest := string(l); word != ""; {
@@ -50,7 +69,7 @@ type Text string
 // Read prepares s. Apostrophes are dropped, so that "don't" and "dont" are one
 // word, and a path or an identifier stays one word.
 func Read(s string) Text {
-	s = words.Fold(s)
+	s = strings.Map(markAsSign, words.Fold(s))
 	tokens := append(make([]string, 0, len(s)/4+4), "^", ",")
 	for i := 0; i < len(s); {
 		token, size := next(s, i)
@@ -66,50 +85,41 @@ func Read(s string) Text {
 }
 
 func next(s string, at int) (token string, size int) {
-	r, size := utf8.DecodeRuneInString(s[at:])
-	rest := s[at+size:]
+	token, kind := joined(s[at:])
+	rest := s[at+len(token):]
 	switch {
-	case isLetter(r):
-		size = wordLength(s[at:], words.Unspaced(r))
-		return spelledOut(strings.ReplaceAll(s[at:at+size], "'", "")), size
-	case r == '`' && strings.Contains(rest, "`"):
+	case kind >= words.Word:
+		return spelledOut(strings.ReplaceAll(token, "'", "")), len(token)
+	case token == "`" && strings.Contains(rest, "`"):
 		return "_", strings.IndexByte(rest, '`') + 2
-	case r == '.' && rest != "" && rest[0] >= 'a' && rest[0] <= 'z' && (at == 0 || s[at-1] == ' '):
-		return "", size
-	case strings.ContainsRune(",.;:!?\n—–。、¿¡", r), r == '-' && at > 0 && s[at-1] == ' ' && strings.HasPrefix(rest, " "):
-		return ",", size
+	case token == "." && rest != "" && rest[0] >= 'a' && rest[0] <= 'z' && (at == 0 || s[at-1] == ' '):
+		return "", 1
+	case strings.ContainsAny(token, ",.;:!?\n—–。、¿¡"), token == "-" && at > 0 && s[at-1] == ' ' && strings.HasPrefix(rest, " "):
+		return ",", len(token)
 	}
-	return "", size
+	return "", len(token)
 }
 
-func wordLength(s string, unspaced bool) int {
-	for i, r := range s {
-		if isLetter(r) && words.Unspaced(r) == unspaced {
-			continue
+// joined returns the first token of s, with the rest of its path or identifier.
+func joined(s string) (string, words.Kind) {
+	token, kind := words.First(s)
+	for end := len(token); kind == words.Word && end < len(s) && strings.ContainsRune("'._/-", rune(s[end])); end = len(token) {
+		part, partKind := words.First(s[end+1:])
+		if partKind != words.Word {
+			break
 		}
-		after, _ := utf8.DecodeRuneInString(s[i+1:])
-		if unspaced || !strings.ContainsRune("'._/-", r) || !isLetter(after) || words.Unspaced(after) {
-			return i
-		}
+		token = s[:end+1+len(part)]
 	}
-	return len(s)
+	return token, kind
 }
 
-func spelledOut(word string) string {
-	switch word {
-	case "u":
-		return "you"
-	case "ur":
-		return "your"
-	case "pls", "plz":
-		return "please"
-	case "thx", "ty", "thanx":
-		return "thanks"
+// markAsSign parts words at combining marks, as the detector was trained to see them.
+func markAsSign(r rune) rune {
+	if r > unicode.MaxLatin1 && unicode.IsMark(r) {
+		return '~'
 	}
-	return word
+	return r
 }
-
-func isLetter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // Has reports whether any phrase of l is in t.
 func (t Text) Has(l List) bool {
@@ -163,16 +173,23 @@ func (t Text) After(l List) (word string, ok bool) {
 
 // Before returns t up to the first phrase of l, and whether there is one.
 func (t Text) Before(l List) (Text, bool) {
-	end := len(t)
+	if end := t.first(l); end < len(t) {
+		return t[:end] + ", $ ", true
+	}
+	return t, false
+}
+
+// From returns t from the first phrase of l on, to search but not to open.
+func (t Text) From(l List) Text { return t[t.first(l)-1:] }
+
+func (t Text) first(l List) int {
+	at := len(t)
 	for p := range l.All {
 		if i := t.index(p); i >= 0 {
-			end = min(end, i)
+			at = min(at, i)
 		}
 	}
-	if end == len(t) {
-		return t, false
-	}
-	return t[:end] + ", $ ", true
+	return at
 }
 
 // Words returns t's words without the marks for edges.
@@ -220,8 +237,7 @@ func TrimLeading(s string, l List) (string, bool) {
 	rest, found := s, false
 	var lead string
 	for at := 0; at < len(s); {
-		r, _ := utf8.DecodeRuneInString(s[at:])
-		if !isLetter(r) {
+		if _, kind := words.First(s[at:]); kind < words.Word {
 			break
 		}
 		size := strings.IndexAny(s[at:], " ,:!，、：！")

@@ -4,6 +4,9 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"rlhf/internal/english"
+	"rlhf/internal/english/phrase"
 )
 
 // A token is a word, a path, a flag or a mark that ends a clause.
@@ -12,78 +15,63 @@ type token struct {
 	cue  cue
 }
 
-// tokenize keeps paths, versions, flags and operators whole, unlike
-// words.Split: rules that differ only in those are different rules.
-func tokenize(text string) []token {
-	fields := strings.Fields(strings.ReplaceAll(norm.NFKC.String(text), "’", "'"))
-	tokens := make([]token, 0, len(fields)+2)
-	for _, field := range fields {
-		body := strings.TrimRight(field, `.,;:!?)"'”»`)
-		word := strings.Trim(strings.TrimLeft(body, `("'“«¿¡`), "`")
-		if !strings.HasPrefix(word, "-") {
-			word = strings.ToLower(word)
+// tokenize gives each written word its cue. Paths, versions, flags and
+// operators stay whole: rules that differ only in those are different rules.
+func tokenize(text string) (tokens []token) {
+	for _, sentence := range phrase.Spans(norm.NFKC.String(text)) {
+		tokens = append(appendSpan(tokens, sentence), token{".", fullStop})
+	}
+	return tokens
+}
+
+func appendSpan(tokens []token, s phrase.Span) []token {
+	for len(s) > 0 {
+		t := s[0]
+		if as, rest := s.Lookup(idioms); as != nil {
+			tokens, s = append(tokens, token{as[0], cueOf(as[0])}), rest
+			continue
 		}
-		switch {
-		case word == "":
-		case strings.Contains(body, "`"):
-			tokens = append(tokens, token{word, content})
-		default:
-			tokens = append(tokens, token{word, cueOf(word)})
-		}
-		if tail := field[len(body):]; strings.ContainsAny(tail, ".;!?") {
+		switch s = s[1:]; {
+		case t.Word == "," && strings.Contains(t.Mark, ";"):
 			tokens = append(tokens, token{".", fullStop})
-		} else if strings.ContainsAny(tail, ",:") {
+		case t.Raw == ".":
+			// A dot that stands apart is a folder, as in "git add .", and may end the sentence too.
+			tokens = append(tokens, token{"./", content}, token{".", fullStop})
+		case t.Word == "," && t.Mark == "--":
+			tokens = append(tokens, token{t.Mark, content})
+		case t.Word == "," && strings.Trim(t.Mark, "()") != "":
 			tokens = append(tokens, token{",", comma})
+		case t.Word != ",":
+			tokens = appendWords(tokens, t)
 		}
 	}
-	return joinIdioms(tokens)
+	return tokens
+}
+
+// appendWords adds a word, or each word of a quotation. No word of code is a cue.
+func appendWords(tokens []token, t phrase.Token) []token {
+	for word := range strings.FieldsSeq(t.Raw) {
+		if word = strings.TrimLeft(strings.TrimRight(word, ".,;:!?)\"'`»"), "(\"'`«¿¡"); !strings.HasPrefix(word, "-") {
+			word = strings.ToLower(word)
+		}
+		if word != "" && t.Mark == "`" {
+			tokens = append(tokens, token{word, content})
+		} else if word != "" {
+			tokens = append(tokens, token{word, cueOf(word)})
+		}
+	}
+	return tokens
 }
 
 // idioms are read as one word, whose cue differs from those of their parts.
-var idioms = [...]struct{ phrase, as string }{
-	{"from now on", "always"}, {"going forward", "always"}, {"in the future", "always"}, {"in future", "always"},
-	{"at all times", "always"}, {"every time", "always"}, {"make sure to", "always"}, {"make sure", "always"},
-	{"be sure to", "always"}, {"remember to", "always"}, {"need to", "must"}, {"have to", "must"}, {"has to", "must"},
-	{"do not", "don't"}, {"does not", "don't"}, {"must not", "don't"}, {"should not", "don't"}, {"did not", "didn't"},
-	{"no need to", "don't"}, {"no need for", "don't"}, {"don't need to", "don't"}, {"don't have to", "don't"}, {"need not", "don't"},
-	{"no longer than", "under"}, {"no more than", "under"}, {"at most", "under"}, {"less than", "under"},
-	{"must not exceed", "under"}, {"should not exceed", "under"}, {"never exceed", "under"}, {"off limits", "forbidden"},
-	{"may not", "don't"}, {"no longer", "never"}, {"no more", "never"}, {"not allowed", "forbidden"},
-	{"forget to", "forget"}, {"forgot to", "forgot"}, {"failed to", "forgot"},
-	{"instead of", "not"}, {"rather than", "not"}, {"in place of", "not"},
-	{"prior to", "before"}, {"so that", "because"}, {"stick to", "use"}, {"stick with", "use"},
-	{"switch to", "switch"}, {"switched to", "switch"}, {"moved to", "switch"},
-	{"in this project", "here"}, {"in this repo", "here"}, {"in this repository", "here"}, {"in this codebase", "here"},
-	{"for this project", "here"}, {"for this repo", "here"}, {"this project", "here"}, {"this repo", "here"},
-	{"pull request", "pr"}, {"pull requests", "pr"}, {"force push", "force-push"}, {"i told you", "please"},
-}
-
-func joinIdioms(tokens []token) []token {
-	joined := tokens[:0]
-	for i := 0; i < len(tokens); i++ {
-		t := tokens[i]
-		for _, idiom := range &idioms {
-			if n := spells(tokens[i:], idiom.phrase); n > 0 {
-				t, i = token{idiom.as, cueOf(idiom.as)}, i+n-1
-				break
-			}
-		}
-		joined = append(joined, t)
-	}
-	return joined
-}
-
-// spells returns how many leading tokens spell phrase, or 0.
-func spells(tokens []token, phrase string) int {
-	for i, t := range tokens {
-		rest, ok := strings.CutPrefix(phrase, t.text)
-		if ok && rest == "" {
-			return i + 1
-		}
-		if !ok || rest[0] != ' ' {
-			break
-		}
-		phrase = rest[1:]
-	}
-	return 0
+var idioms = []phrase.Entry{
+	{english.FromNowOn + "|in the future|in future|at all times|every time|make sure to|make sure|be sure to|remember to", "always"},
+	{"need to|have to|has to", "must"},
+	{"do not|does not|must not|should not|may not|need not|no need to|no need for|dont need to|dont have to", "don't"},
+	{"no longer than|no more than|at most|less than|must not exceed|should not exceed|never exceed", "under"},
+	{"off limits|not allowed", "forbidden"}, {"no longer|no more", "never"}, {"did not", "didn't"},
+	{"forget to", "forget"}, {"forgot to|failed to", "forgot"}, {"instead of|rather than|in place of", "not"},
+	{"prior to", "before"}, {"so that", "because"}, {"stick to|stick with", "use"}, {"switch to|switched to|moved to", "switch"},
+	{"in this project|in this repo|in this repository|in this codebase|for this project|for this repo|this project|this repo", "here"},
+	{"pull request|pull requests", "pr"}, {"force push", "force-push"}, {"i told you", "please"},
 }

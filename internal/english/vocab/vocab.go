@@ -2,8 +2,9 @@
 package vocab
 
 import (
+	"maps"
 	"slices"
-	"sync"
+	"strings"
 
 	"rlhf/internal/config"
 	"rlhf/internal/lesson"
@@ -11,47 +12,53 @@ import (
 
 // Vocabulary is the built-in labels with a project's own. It is safe for
 // concurrent use.
-type Vocabulary struct {
-	scenes, domains, activities, successes, failures, types func() *matcher
-}
+type Vocabulary struct{ scenes, domains, activities []class }
 
-// New returns the vocabulary that cfg describes. Its tables are built on first use.
+// New returns the vocabulary that cfg describes.
 func New(cfg config.Config) *Vocabulary {
 	return &Vocabulary{
-		scenes:     lazily(unless(cfg.ReplaceScenes, scenes), cfg.Scenes),
-		domains:    lazily(unless(cfg.ReplaceTags, domains), cfg.Tags),
-		activities: lazily(unless(cfg.ReplaceTags, activities), nil),
-		successes:  lazily(successes, nil),
-		failures:   lazily(failures, nil),
-		types:      lazily(types, nil),
+		scenes:     merged(cfg.Scenes, scenes, cfg.ReplaceScenes),
+		domains:    merged(cfg.Tags, domains, cfg.ReplaceTags),
+		activities: merged(nil, activities, cfg.ReplaceTags),
 	}
 }
 
-func lazily(builtIn []class, extra map[string][]string) func() *matcher {
-	return sync.OnceValue(func() *matcher { return newMatcher(builtIn, extra) })
-}
-
-func unless(replaced bool, builtIn []class) []class {
-	if replaced {
-		return nil
+// merged puts the project's own classes first, so that they win ties.
+func merged(own map[string][]string, builtIn []class, replace bool) (all []class) {
+	for _, name := range slices.Sorted(maps.Keys(own)) {
+		c := class{name: name}
+		for _, keyword := range own[name] {
+			c.keywords += strings.Join(split(keyword), "+") + " "
+		}
+		all = append(all, c)
 	}
-	return builtIn
+	if replace {
+		return all
+	}
+	for _, c := range builtIn {
+		if i := slices.IndexFunc(all, func(other class) bool { return other.name == c.name }); i >= 0 {
+			all[i].keywords += c.keywords
+		} else {
+			all = append(all, c)
+		}
+	}
+	return all
 }
 
 // Label places text in the vocabulary. Tags is never nil, and text without a
 // signal has no outcome.
 func (v *Vocabulary) Label(text string, signal lesson.Signal) lesson.Labels {
 	p := read(text)
-	domains, activities := v.domains().all(p), v.activities().all(p)
+	domains, activities := p.all(v.domains), p.all(v.activities)
 	tags := append([]string{}, domains...)
 	for _, activity := range activities {
 		if !slices.Contains(tags, activity) {
 			tags = append(tags, activity)
 		}
 	}
-	outcome := v.outcome(p, signal)
+	outcome := outcomeOf(p, signal)
 	return lesson.Labels{
-		Scene:    v.scenes().best(p, lesson.General),
+		Scene:    p.best(v.scenes),
 		Domain:   firstOr(domains, lesson.General),
 		Activity: firstOr(activities, lesson.General),
 		Tags:     tags,
@@ -60,12 +67,12 @@ func (v *Vocabulary) Label(text string, signal lesson.Signal) lesson.Labels {
 	}
 }
 
-func (v *Vocabulary) outcome(text passage, signal lesson.Signal) string {
+func outcomeOf(text passage, signal lesson.Signal) string {
 	switch signal {
 	case lesson.Positive:
-		return firstOr(v.successes().all(text), "standard-success")
+		return firstOr(text.all(successes), "standard-success")
 	case lesson.Negative:
-		return firstOr(v.failures().all(text), "general-error")
+		return firstOr(text.all(failures), "general-error")
 	default:
 		return ""
 	}
@@ -74,7 +81,7 @@ func (v *Vocabulary) outcome(text passage, signal lesson.Signal) string {
 // Type says what kind of lesson text is. Praise is never a risk, and is a
 // pattern to repeat unless its words say otherwise.
 func (v *Vocabulary) Type(text string, signal lesson.Signal) lesson.Type {
-	found, fallback := v.types().all(read(text)), lesson.Fact
+	found, fallback := read(text).all(types), lesson.Fact
 	switch signal {
 	case lesson.Positive:
 		found = slices.DeleteFunc(found, func(name string) bool { return name == string(lesson.Risk) })
@@ -88,7 +95,10 @@ func (v *Vocabulary) Type(text string, signal lesson.Signal) lesson.Type {
 
 // Scenes lists every scene that Label can give.
 func (v *Vocabulary) Scenes() []string {
-	names := slices.Clone(v.scenes().names)
+	var names []string
+	for _, c := range v.scenes {
+		names = append(names, c.name)
+	}
 	if !slices.Contains(names, lesson.General) {
 		names = append(names, lesson.General)
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"
 )
@@ -78,7 +78,7 @@ func TestReplayVisitsWhatWasTyped(t *testing.T) {
 func TestOurOwnTextIsNotTheUsers(t *testing.T) {
 	onEveryHost(t, func(c trial) {
 		for _, own := range []string{notes, reason} {
-			if typed := detect.Typed(c.parse(host.Prompt, Object{"prompt": own}).Prompt); typed != "" {
+			if typed := english.Typed(c.parse(host.Prompt, Object{"prompt": own}).Prompt); typed != "" {
 				c.Errorf("sent back as a prompt: got %q", typed)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"rlhf/internal/english"
 	"rlhf/internal/learn/capture"
 	"rlhf/internal/lesson"
 	"rlhf/internal/project"
@@ -104,7 +105,7 @@ func Messages(capturer *capture.Capturer, options Options) ([]capture.Past, Repo
 	}
 	past := r.gather(func(batch []lesson.Feedback) []lesson.Feedback {
 		for i, message := range batch {
-			batch[i] = capturer.Quotable(message)
+			batch[i] = capturer.Quotable(english.Read(message.Text), message)
 		}
 		return batch
 	}, p, &result)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"rlhf/internal/app"
+	"rlhf/internal/english"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/learn/backfill"
 	"rlhf/internal/lesson"
@@ -65,7 +66,7 @@ func (w world) withMemory(use func(*app.App)) {
 // captured hears a prompt as the hook does, and returns its lesson's id.
 func (w world) captured(session string, at time.Time, text string) (id string) {
 	w.withMemory(func(mem *app.App) {
-		got, err := mem.Capturer.Capture(w.Context(), lesson.Feedback{Text: text, At: at, Session: session, Via: lesson.ViaPrompt})
+		got, err := mem.Capturer.Capture(w.Context(), english.Read(text), lesson.Feedback{At: at, Session: session, Via: lesson.ViaPrompt})
 		w.must(err)
 		id = got.Outcomes[0].Lesson.ID
 	})

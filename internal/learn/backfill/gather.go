@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/host"
 	"rlhf/internal/host/specstory"
 	"rlhf/internal/learn/capture"
@@ -84,7 +84,7 @@ func inReadingOrder(sources []source) []source {
 
 func (g *gatherer) hear(s source, said host.Utterance, worktree string) {
 	heard := lesson.Feedback{
-		ID: "fb_" + said.ID, At: said.At, Text: detect.Typed(said.Text), Turn: said.Turn,
+		ID: "fb_" + said.ID, At: said.At, Text: english.Typed(said.Text), Turn: said.Turn,
 		Via: said.Via, Host: specstory.Host, Session: said.Session,
 	}
 	if s.agent != nil {

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/recall/meaning"
@@ -34,14 +34,14 @@ func withProjectPaths(turn lesson.Turn, worktree string) lesson.Turn {
 }
 
 // Capture records what a person typed to an agent, if it is feedback. The
-// caller sets Text, Turn and where it came from. The record is safe before the
+// caller sets Turn and where it came from. The record is safe before the
 // store's lock is asked for; if that fails, the next LearnPending makes the lessons.
-func (c *Capturer) Capture(ctx context.Context, heard lesson.Feedback) (*memory.Captured, error) {
-	heard.Text, heard.Turn = detect.Typed(heard.Text), withProjectPaths(heard.Turn, c.mem.Project.Worktree)
+func (c *Capturer) Capture(ctx context.Context, m *english.Message, heard lesson.Feedback) (*memory.Captured, error) {
+	heard.Text, heard.Turn = m.Typed, withProjectPaths(heard.Turn, c.mem.Project.Worktree)
 	if heard.Text == "" {
 		return nil, nil
 	}
-	if !c.hear(&heard, nil) {
+	if !c.hear(m, &heard, nil) {
 		return nil, nil
 	}
 	if heard.ID != "" && c.mem.Own.Readable() {

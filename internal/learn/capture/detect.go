@@ -3,6 +3,7 @@ package capture
 import (
 	"strings"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/compile"
 	"rlhf/internal/english/detect"
 	"rlhf/internal/english/distill"
@@ -16,22 +17,22 @@ import (
 const detectorModel = "all-MiniLM-L6-v2"
 
 // Detect says whether a message is feedback, and which lessons it states. It
-// stores nothing.
-func (c *Capturer) Detect(message detect.Message) (detect.Verdict, []lesson.Draft) {
-	if message.Vector == nil && strings.HasSuffix(c.encoder.Name(), detectorModel) {
-		message.Vector = c.encoder.Query(recall.Ask(detect.Typed(message.Text)))
+// stores nothing. The vector is the message's embedding, if the caller has it.
+func (c *Capturer) Detect(m *english.Message, turn lesson.Turn, vector []float32) (detect.Verdict, []lesson.Draft) {
+	if vector == nil && strings.HasSuffix(c.encoder.Name(), detectorModel) {
+		vector = c.encoder.Query(recall.Ask(m))
 	}
-	verdict := detect.Classify(message)
-	checkable := checkableRule(message.Text)
+	verdict := detect.Classify(m, turn, vector)
+	checkable := checkableRule(m)
 	if verdict.Signal == lesson.None && !verdict.Rule && checkable == nil {
 		return verdict, nil
 	}
-	if c.wasDismissed(detect.Typed(message.Text)) {
+	if c.wasDismissed(m.Typed) {
 		return detect.Verdict{Signal: lesson.None, Confidence: 1}, nil
 	}
 	// A secret is easiest to recognise in its sentence, before any cut.
-	safe := redact.Feedback(lesson.Feedback{Text: message.Text, Turn: message.Turn})
-	drafts := distill.Prompt(detect.Message{Text: safe.Text, Turn: safe.Turn})
+	safe := redact.Feedback(lesson.Feedback{Text: m.Typed, Turn: turn})
+	drafts := distill.Prompt(m.With(safe.Text), safe.Turn)
 	if len(drafts) == 0 && checkable != nil {
 		verdict.Rule, drafts = true, checkable
 	}
@@ -40,21 +41,20 @@ func (c *Capturer) Detect(message detect.Message) (detect.Verdict, []lesson.Draf
 
 // hear fills in a typed message's signal and drafts, and reports whether it is
 // worth logging.
-func (c *Capturer) hear(heard *lesson.Feedback, vector []float32) bool {
-	verdict, drafts := c.Detect(detect.Message{Text: heard.Text, Turn: heard.Turn, Vector: vector})
-	heard.Signal, heard.Drafts = verdict.Signal, append(takenBack(heard.Text), drafts...)
+func (c *Capturer) hear(m *english.Message, heard *lesson.Feedback, vector []float32) bool {
+	verdict, drafts := c.Detect(m, heard.Turn, vector)
+	heard.Signal, heard.Drafts = verdict.Signal, append(takenBack(m), drafts...)
 	if heard.Via == lesson.ViaRejection {
 		heard.Signal = lesson.Negative
 	}
 	return heard.Signal != lesson.None || len(heard.Drafts) > 0
 }
 
-func takenBack(typed string) (drafts []lesson.Draft) {
-	voice := detect.Voice(typed)
-	if len(detect.Retractions(voice)) == 0 {
+func takenBack(m *english.Message) (drafts []lesson.Draft) {
+	if len(detect.Retractions(m)) == 0 {
 		return nil
 	}
-	for _, r := range detect.Retractions(redact.Text(voice)) {
+	for _, r := range detect.Retractions(english.Verbatim(redact.Text(m.Voice().Text))) {
 		drafts = append(drafts, lesson.Draft{Text: r.Text, Extent: lesson.TakenBack})
 	}
 	return drafts
@@ -62,12 +62,12 @@ func takenBack(typed string) (drafts []lesson.Draft) {
 
 // checkableRule recognises a short message that is nothing but a ban which
 // compiles. The compiler knows names that the detector does not.
-func checkableRule(prompt string) []lesson.Draft {
+func checkableRule(m *english.Message) []lesson.Draft {
 	const maxBytes = 80
-	if len(prompt) > maxBytes {
+	if len(m.Typed) > maxBytes {
 		return nil
 	}
-	rule, ok := detect.BareBan(detect.Voice(detect.Typed(prompt)))
+	rule, ok := detect.BareBan(m)
 	if !ok {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rlhf/internal/embed"
+	"rlhf/internal/english"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/recall"
@@ -15,18 +16,22 @@ import (
 // Sift returns those of some past messages that are feedback, ready for
 // Backfill. It judges as Capture does, and stores nothing.
 func (c *Capturer) Sift(messages []lesson.Feedback) (found []lesson.Feedback) {
+	read := make([]*english.Message, len(messages))
+	for i, heard := range messages {
+		read[i] = english.ReadTyped(heard.Text)
+	}
 	vectors := make([][]float32, len(messages))
 	if strings.HasSuffix(c.encoder.Name(), detectorModel) {
 		asked := make([]string, len(messages))
-		for i, heard := range messages {
-			asked[i] = recall.Ask(heard.Text)
+		for i, m := range read {
+			asked[i] = recall.Ask(m)
 		}
 		all, _ := c.encoder.Embed(asked, embed.Query) // without them the words decide
 		copy(vectors, all)
 	}
 	for i, heard := range messages {
 		heard.Turn = withProjectPaths(heard.Turn, c.mem.Project.Worktree)
-		if c.hear(&heard, vectors[i]) {
+		if c.hear(read[i], &heard, vectors[i]) {
 			heard = c.mem.Stamp(heard)
 			heard.Text = strings.Clone(heard.Text) // it may be the start of a huge paste
 			found = append(found, heard)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/compile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
@@ -25,7 +26,7 @@ func (c *checker) checkSupport(d *draft) {
 		if subject(t.Lesson).shared(topicOf(withoutOtherFiles(said, t.Lesson))) == 0 {
 			d.wait("it drops “%s”, of which the quoted words say nothing", words.Clip(t.Text, 60))
 		}
-		if t.Enforced() && compile.ForOnce(said) && compile.Lifts(said, *t.Guard) {
+		if m := english.Verbatim(said); t.Enforced() && compile.ForOnce(m) && compile.Lifts(m, *t.Guard) {
 			d.wait("it drops “%s”, to which you only made an exception", words.Clip(t.Text, 60))
 		}
 		d.protect(t)
@@ -43,7 +44,7 @@ func (c *checker) checkSupport(d *draft) {
 		d.wait("it changes the guard of “%s”, of which the quoted words say nothing", words.Clip(d.same.Text, 60))
 	case d.Guard != nil && d.Guard.State == lesson.GuardOn && subject(own).shared(topicOf(said, d.evidence.answered())) == 0 && comparable(own.Text, said):
 		d.wait("it would stop calls, and the quoted words say nothing of them")
-	case d.Guard != nil && d.Guard.State == lesson.GuardOn && compile.ReadRequest(strings.Join(d.evidence.sentences, " ")).RunsInto(*d.Guard, c.mem.Project.Worktree):
+	case d.Guard != nil && d.Guard.State == lesson.GuardOn && compile.ReadRequest(english.Verbatim(strings.Join(d.evidence.sentences, " "))).RunsInto(*d.Guard, c.mem.Project.Worktree):
 		d.wait("it would stop what the quoted words ask for")
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/compile"
 	"rlhf/internal/english/detect"
 	"rlhf/internal/guard"
@@ -164,7 +165,7 @@ func (c *checker) fromQuotes(d *draft) error {
 			d.result.Refused = "the user has said that those words were not feedback"
 		}
 		if d.FirstSeen, d.LastSeen = cmp.Or(d.FirstSeen, message.At), message.At; message.ID != "" {
-			message.Signal = detect.Classify(detect.Message{Text: message.Text, Turn: message.Turn}).Signal
+			message.Signal = detect.Classify(english.Read(message.Text), message.Turn, nil).Signal
 			d.Messages, d.Feedback = append(d.Messages, message.Feedback), append(d.Feedback, message.ID)
 		}
 	}

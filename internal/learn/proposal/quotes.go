@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
 )
@@ -31,8 +31,8 @@ type speech struct {
 }
 
 func speechOf(message lesson.Feedback) speech {
-	s := speech{Feedback: message, voice: detect.Voice(message.Text)}
-	s.sentences = detect.Sentences(s.voice)
+	voice := english.ReadTyped(message.Text).Voice()
+	s := speech{Feedback: message, voice: voice.Text, sentences: voice.Sentences()}
 	for _, sentence := range s.sentences {
 		s.bare += bare(sentence)
 		s.ends = append(s.ends, len(s.bare))
@@ -52,7 +52,7 @@ func bare(text string) string {
 
 // find returns the whole sentences in which a quote stands.
 func (s speech) find(quote string) (sentences string, found bool) {
-	wanted := strings.TrimRight(bare(strings.Join(detect.Sentences(quote), " ")), ".。")
+	wanted := strings.TrimRight(bare(strings.Join(english.Sentences(quote), " ")), ".。")
 	start := strings.Index(s.bare, wanted)
 	if start < 0 || wanted == "" {
 		return "", false

@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/learn/proposal"
 	"rlhf/internal/lesson"
@@ -112,7 +112,7 @@ func (m message) line() string {
 		Agent string `json:"agent,omitempty"`
 		Did   string `json:"did,omitempty"`
 		User  string `json:"user"`
-	}{words.Tail(m.Turn.Said, replyChars), did, detect.Voice(m.Text)})
+	}{words.Tail(m.Turn.Said, replyChars), did, english.ReadTyped(m.Text).Voice().Text})
 }
 
 func sessionHeading(at time.Time) string { return "# Session of " + lesson.Day(at) + "\n" }

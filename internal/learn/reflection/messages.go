@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/learn/backfill"
 	"rlhf/internal/learn/capture"
 	"rlhf/internal/learn/typed"
@@ -64,7 +64,7 @@ func (r *Reflection) Gather() error {
 		}
 		withdrawn := isLogged && (record.Machine || record.Text == erase.Mark)
 		done := slices.ContainsFunc(keys[i], func(key string) bool { return r.cursor.done[key] })
-		if withdrawn || done || detect.Voice(m.Text) == "" || r.options.Host != "" && m.Host != r.options.Host {
+		if withdrawn || done || english.ReadTyped(m.Text).Voice().Text == "" || r.options.Host != "" && m.Host != r.options.Host {
 			continue
 		}
 		r.waiting = append(r.waiting, message{m.Feedback, keys[i]})

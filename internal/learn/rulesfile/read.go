@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/english/distill"
 	"rlhf/internal/words"
 )
@@ -72,7 +72,7 @@ func (r *reader) flush() {
 	}
 	p.text = unmarked(p.text)
 	r.leads = slices.DeleteFunc(r.leads, func(lead passage) bool { return lead.indent >= p.indent })
-	sentences := detect.Sentences(p.text)
+	sentences := english.Sentences(p.text)
 	if len(sentences) == 0 {
 		return
 	}

@@ -3,7 +3,7 @@ package export
 import (
 	"slices"
 
-	"rlhf/internal/english/detect"
+	"rlhf/internal/english"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
 )
@@ -67,7 +67,7 @@ func (c *taskChain) accept(answer string) []string {
 // cleaned differently and cut at different lengths.
 func promptKey(prompt string) string {
 	const keyChars = 1000
-	return words.Clip(words.OneLine(detect.Typed(prompt)), keyChars)
+	return words.Clip(words.OneLine(english.Typed(prompt)), keyChars)
 }
 
 type hostSession struct{ host, id string }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/detect"
 	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
@@ -26,7 +27,7 @@ func standsAlone(request string) bool {
 	if detect.IsTask(request) {
 		return true
 	}
-	switch detect.Classify(detect.Message{Text: request}).Signal {
+	switch detect.Classify(english.Read(request), lesson.Turn{}, nil).Signal {
 	case lesson.Negative:
 		return false
 	case lesson.Positive:
@@ -47,7 +48,7 @@ func movesOn(complaint string) bool {
 }
 
 func spokenClauses(text string) (clauses []string) {
-	for _, sentence := range detect.Sentences(detect.Voice(text)) {
+	for _, sentence := range english.ReadTyped(text).Voice().Sentences() {
 		for clause := range strings.SplitSeq(sentence, ",") {
 			clauses = append(clauses, strings.TrimSpace(clause))
 		}

@@ -1,6 +1,7 @@
-package detect
+package english
 
 import (
+	"slices"
 	"strings"
 
 	"rlhf/internal/english/phrase"
@@ -53,7 +54,7 @@ func isPasted(line string) bool {
 	level, _, _ := strings.Cut(strings.Trim(first, "[]"), ":")
 	indented := strings.HasPrefix(line, "\t") || strings.HasPrefix(line, "    ")
 	switch {
-	case hasAnyPrefix(bare, pastedPrefixes), bare[0] == '|', indented && withoutBullet(bare) == bare, logLevels.Holds(level):
+	case pastedPrefixes.Prefixes(bare), bare[0] == '|', indented && WithoutBullet(bare) == bare, logLevels.Holds(level):
 		return true
 	case first == "at":
 		return strings.Contains(bare, ":") && (strings.HasSuffix(bare, ")") || isDigit(bare[len(bare)-1]))
@@ -88,18 +89,19 @@ func isDiagnosticCode(word string) bool {
 // namesLintRule recognises the name with which a linter or compiler signs a line.
 func namesLintRule(last, line string) bool {
 	last = last[strings.LastIndexByte(last, '.')+1:]
-	return hasAnyPrefix(last, "ts(|eslint(") || strings.HasSuffix(line, "  "+last) && strings.ContainsAny(last, "-/") && hasAnyPrefix(last, "no-|prefer-|@")
+	return phrase.List("ts(|eslint(").Prefixes(last) || strings.HasSuffix(line, "  "+last) && strings.ContainsAny(last, "-/") && phrase.List("no-|prefer-|@").Prefixes(last)
 }
 
 // reporting introduces somebody else's words.
 const reporting phrase.List = "says|saying|tells me|complains|prints|printed|shows|throws|reads|wrote|error|errors|warning|warnings|output|log|logs|message|fails with|failed with|get this|got this|getting this|i get|i got|im getting"
 
-// WithoutReported drops what follows "the linter says:", to the end of its
+// withoutReported drops what follows "the linter says:", to the end of its
 // paragraph. Such text can have any shape, even that of a rule.
-func WithoutReported(voice string) string {
+func withoutReported(voice string) string {
 	if !strings.Contains(voice, ":") {
 		return voice
 	}
+	voice = withoutAskedAbout(voice)
 	var kept strings.Builder
 	announced, quoting := false, false
 	for line := range strings.Lines(voice) {
@@ -119,9 +121,27 @@ func WithoutReported(voice string) string {
 	return kept.String()
 }
 
+// withoutAskedAbout drops the paragraphs between a line that ends in a colon and
+// a later question: they are what the user shows, and asks about.
+func withoutAskedAbout(voice string) string {
+	paragraphs := strings.Split(voice, "\n\n")
+	lead := slices.IndexFunc(paragraphs, func(p string) bool { return strings.HasSuffix(p, ":") })
+	for i := len(paragraphs) - 1; lead >= 0 && i > lead+1; i-- {
+		if slices.ContainsFunc(Sentences(paragraphs[i]), IsQuestion) && !headsRules(phrase.Read(paragraphs[lead])) {
+			paragraphs[lead] = strings.TrimSuffix(paragraphs[lead], ":")
+			return strings.Join(slices.Delete(paragraphs, lead+1, i), "\n\n")
+		}
+	}
+	return voice
+}
+
+func headsRules(lead phrase.Text) bool {
+	return lead.Has("always|never|dont|" + Headings + "|" + Henceforth)
+}
+
 func announces(lead string) bool {
 	const reach = 4
 	t := phrase.Read(lead[strings.LastIndexAny(lead, ".,!?")+1:])
 	words := t.Words()
-	return phrase.Read(strings.Join(words[max(0, len(words)-reach):], " ")).Has(reporting) && !t.Has("always|never|dont|"+headings+"|"+henceforth)
+	return phrase.Read(strings.Join(words[max(0, len(words)-reach):], " ")).Has(reporting) && !headsRules(t)
 }

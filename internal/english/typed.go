@@ -1,6 +1,4 @@
-// Package detect decides whether a message to an agent is feedback, and finds
-// the lasting rules in it. It does no I/O.
-package detect
+package english
 
 import (
 	"strings"
@@ -37,26 +35,17 @@ func Typed(prompt string) string {
 			kept.WriteString(line)
 			continue
 		}
-		if hasAnyPrefix(bare, machineOpenings) {
+		if machineOpenings.Prefixes(bare) {
 			break
 		}
 		if strings.HasPrefix(bare, "[Request interrupted") {
 			_, line, _ = strings.Cut(bare, "]")
 		}
-		if !hasAnyPrefix(bare, machineLines) && !isNote(bare) {
+		if !machineLines.Prefixes(bare) && !isNote(bare) {
 			kept.WriteString(line)
 		}
 	}
 	return strings.TrimSpace(kept.String())
-}
-
-func hasAnyPrefix(s string, prefixes phrase.List) bool {
-	for p := range prefixes.All {
-		if strings.HasPrefix(s, p) {
-			return true
-		}
-	}
-	return false
 }
 
 // isNote recognises an injected lesson: "- [0a1b2c3d4e] text".
@@ -105,7 +94,7 @@ func machineTag(s string) string {
 		return ""
 	}
 	name := s[:end]
-	if strings.ContainsAny(name, "-_") && (machineTags.Holds(name) || hasAnyPrefix(name, machineTagPrefixes)) {
+	if strings.ContainsAny(name, "-_") && (machineTags.Holds(name) || machineTagPrefixes.Prefixes(name)) {
 		return name
 	}
 	return ""

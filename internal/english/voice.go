@@ -1,4 +1,4 @@
-package detect
+package english
 
 import (
 	"strings"
@@ -12,9 +12,9 @@ import (
 // of a long message is read.
 const endBytes = 4 << 10
 
-// Voice returns the user's own words in a typed message: no marked pastes,
+// voiceOf returns the user's own words in a typed message: no marked pastes,
 // fenced code, logs, stack traces, diffs or block quotes. Inline code stays.
-func Voice(typed string) string {
+func voiceOf(typed string) string {
 	var kept []string
 	fenced, inDiff, pasted := false, false, false
 	for line := range strings.Lines(ends(withoutMarkedPastes(typed))) {
@@ -23,7 +23,7 @@ func Voice(typed string) string {
 			line = "```"
 		}
 		line, fenced = outsideFences(line, fenced)
-		inDiff = hasAnyPrefix(line, "diff --git|@@ |--- a/") || inDiff && hasAnyPrefix(line, "+|-| |index ")
+		inDiff = phrase.List("diff --git|@@ |--- a/").Prefixes(line) || inDiff && phrase.List("+|-| |index ").Prefixes(line)
 		// An indented line carries on the output above it.
 		if pasted = inDiff || isPasted(line) || pasted && strings.HasPrefix(line, "  "); !pasted {
 			kept = append(kept, line)
@@ -67,7 +67,8 @@ func outsideFences(line string, fenced bool) (string, bool) {
 
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 
-func withoutBullet(line string) string {
+// WithoutBullet drops the marker of a list item.
+func WithoutBullet(line string) string {
 	marker, rest, _ := strings.Cut(line, " ")
 	number := strings.TrimRight(marker, ".)")
 	numbered := number != marker && number != "" && strings.Trim(number, "0123456789") == ""
@@ -82,7 +83,7 @@ func withoutBullet(line string) string {
 func Sentences(voice string) []string {
 	var found []string
 	for line := range strings.Lines(voice) {
-		for line = withoutBullet(strings.TrimSpace(line)); line != ""; {
+		for line = WithoutBullet(strings.TrimSpace(line)); line != ""; {
 			end := sentenceEnd(line)
 			found = append(found, strings.TrimSpace(line[:end]))
 			line = strings.TrimSpace(line[end:])
@@ -114,4 +115,16 @@ func sentenceEnd(line string) int {
 func endsSentence(word string) bool {
 	const inside phrase.List = ".|..|e.g.|i.e.|eg.|vs.|cf.|z.b."
 	return !inside.Holds(strings.ToLower(strings.TrimLeft(word, "("))) && !strings.HasSuffix(word, "/...")
+}
+
+// IsQuestion reports whether a sentence asks, with or without its mark.
+func IsQuestion(sentence string) bool {
+	s := strings.TrimRight(sentence, "!！。. ")
+	for end := range phrase.List("?|？|吗|呢|ですか|ますか|나요|까요").All {
+		if strings.HasSuffix(s, end) {
+			return true
+		}
+	}
+	first, _, _ := strings.Cut(strings.ToLower(s[:min(len(s), 8)]), " ")
+	return phrase.List("why|what|how|is|are|does|did|should|which|where").Holds(first)
 }

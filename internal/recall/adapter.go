@@ -1,7 +1,7 @@
 package recall
 
 import (
-	_ "embed" // for the lenses
+	_ "embed" // for the adapters
 	"encoding/binary"
 	"math"
 	"slices"
@@ -10,50 +10,50 @@ import (
 	"rlhf/internal/embed"
 )
 
-// Lens turns a query's embedding towards the lessons that would matter for it,
+// Adapter, the query adapter, turns a query's embedding towards the lessons that would matter for it,
 // and shortens it if it does not look like work that lessons are about.
 // training/recall makes one for each model.
 //
 // It is read in place: the gain and the gate's bias as little-endian float32,
 // then rows of a float32 scale and one int8 for each dimension. The rows are
 // the mean request, the direction common to all lessons, the gate's weights,
-// and then the pairs of a low-rank correction. An empty lens changes nothing.
-type Lens []byte
+// and then the pairs of a low-rank correction. An empty adapter changes nothing.
+type Adapter []byte
 
 var (
-	//go:embed lenses/minilm.bin
-	miniLMLens []byte
-	//go:embed lenses/e5.bin
-	e5Lens []byte
+	//go:embed adapters/minilm.bin
+	miniLMAdapter []byte
+	//go:embed adapters/e5.bin
+	e5Adapter []byte
 )
 
 const (
-	lensHeader = 8
+	adapterHeader = 8
 	// closedGate is what remains of a query that looks nothing like work, so
 	// that a close match on any subject still gets through.
 	closedGate = 0.15
 )
 
-// lensFor returns nil for a model that has no calibration.
-func lensFor(model string) Lens {
+// adapterFor returns nil for a model that has no calibration.
+func adapterFor(model string) Adapter {
 	switch name := strings.ToLower(model); {
 	case strings.HasSuffix(name, "all-minilm-l6-v2"):
-		return miniLMLens
+		return miniLMAdapter
 	case strings.HasSuffix(name, "e5-small-v2"):
-		return e5Lens
+		return e5Adapter
 	}
 	return nil
 }
 
 // Aim returns the vector that a query's embedding is compared with lessons by.
-func Aim(model string, query []float32) []float32 { return lensFor(model).Aim(query) }
+func Aim(model string, query []float32) []float32 { return adapterFor(model).Aim(query) }
 
-// Aim applies the lens to a unit vector.
-func (l Lens) Aim(query []float32) []float32 {
-	if len(l) == 0 {
+// Aim applies the adapter to a unit vector.
+func (a Adapter) Aim(query []float32) []float32 {
+	if len(a) == 0 {
 		return query
 	}
-	size, rows := 4+len(query), l[lensHeader:]
+	size, rows := 4+len(query), a[adapterHeader:]
 	mean, common, gate, pairs := rows, rows[size:], rows[2*size:], rows[3*size:]
 	centred := slices.Clone(query)
 	addRow(centred, mean, -1)
@@ -66,8 +66,8 @@ func (l Lens) Aim(query []float32) []float32 {
 		squares += float64(v * v)
 	}
 	addRow(aimed, common, -dotRow(aimed, common))
-	work := 1 / (1 + math.Exp(-float64(dotRow(centred, gate)+floatAt(l[4:]))))
-	length := floatAt(l) * float32((closedGate+(1-closedGate)*work)/math.Sqrt(max(squares, 1e-12)))
+	work := 1 / (1 + math.Exp(-float64(dotRow(centred, gate)+floatAt(a[4:]))))
+	length := floatAt(a) * float32((closedGate+(1-closedGate)*work)/math.Sqrt(max(squares, 1e-12)))
 	for i := range aimed {
 		aimed[i] *= length
 	}
