@@ -10,8 +10,8 @@ import (
 	"rlhf/internal/embed"
 )
 
-// Adapter, the query adapter, turns a query's embedding towards the lessons that would matter for it,
-// and shortens it if it does not look like work that lessons are about.
+// Adapter turns a query's embedding towards the lessons that would matter for
+// it, and shortens it if it does not look like work that lessons are about.
 // training/recall makes one for each model.
 //
 // It is read in place: the gain and the gate's bias as little-endian float32,
