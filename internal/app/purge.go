@@ -144,7 +144,7 @@ func (a *App) remnants(e *erase.Erasure) []string {
 	for _, name := range oldfile.OtherLogs {
 		places = append(places, filepath.Join(a.Project.Root, name))
 	}
-	for _, target := range []rulesfile.Target{rulesfile.Agents, rulesfile.Claude, rulesfile.Gemini, rulesfile.Cursor} {
+	for _, target := range rulesfile.Targets() {
 		places = append(places, target.Path(worktree))
 	}
 	return e.FilesQuoting(slices.Compact(slices.Sorted(slices.Values(places)))...)

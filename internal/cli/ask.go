@@ -10,24 +10,19 @@ import (
 func (a *runner) canAsk() bool { return !a.json && isTerminal(a.In) && isTerminal(a.Err) }
 
 // ask puts a yes-or-no question. Enter gives the default; answered is false,
-// and so is yes, if the input ends first. All questions share one reader, which
-// may hold an answer that was typed ahead.
+// and so is yes, if the input ends first.
 func (a *runner) ask(question string, byDefault bool) (yes, answered bool) {
-	if a.answers == nil {
-		a.answers = bufio.NewReader(a.In)
-	}
 	choices := "y/N"
 	if byDefault {
 		choices = "Y/n"
 	}
 	for {
-		fmt.Fprintf(a.Err, "%s [%s] ", question, choices)
-		line, err := a.answers.ReadString('\n')
-		if err != nil {
+		line, more := a.prompt(fmt.Sprintf("%s [%s] ", question, choices))
+		if !more {
 			a.say("")
 			return false, false
 		}
-		switch strings.ToLower(strings.TrimSpace(line)) {
+		switch strings.ToLower(line) {
 		case "":
 			return byDefault, true
 		case "y", "yes":
@@ -37,4 +32,15 @@ func (a *runner) ask(question string, byDefault bool) (yes, answered bool) {
 		}
 		question = "Yes or no?"
 	}
+}
+
+// prompt reads one line. All questions share one reader, which may hold an
+// answer that was typed ahead.
+func (a *runner) prompt(question string) (answer string, more bool) {
+	if a.answers == nil {
+		a.answers = bufio.NewReader(a.In)
+	}
+	fmt.Fprint(a.Err, question)
+	line, err := a.answers.ReadString('\n')
+	return strings.TrimSpace(line), err == nil || line != ""
 }

@@ -21,9 +21,8 @@ import (
 func newBackfillCmd(a *runner) *cobra.Command {
 	var options backfill.Options
 	cmd := &cobra.Command{
-		Use:     "backfill [PATH...]",
-		GroupID: groupTeach,
-		Short:   "Learn from your past sessions",
+		Use:   "backfill [PATH...]",
+		Short: "Learn from your past sessions",
 		Long: `Learn from what you told your agent before rlhf was listening: this project's
 transcripts and SpecStory histories, or the files and folders that you name.
 
@@ -74,11 +73,11 @@ func (a *runner) sayLeftOut(report backfill.Report) {
 	}
 	for _, p := range report.Projects {
 		if lines := p.Skipped.Cut + p.Skipped.Unknown; lines > 0 {
-			a.say("skipped %s in the sessions of %s: %d cut, %d unknown", counted(lines, "line"), words.OneLine(p.Root), p.Skipped.Cut, p.Skipped.Unknown)
+			a.say("skipped %s in the sessions of %s: %d cut, %d unknown", words.Counted(lines, "line"), words.OneLine(p.Root), p.Skipped.Cut, p.Skipped.Unknown)
 		}
 		if p.TrackedHistories > 0 {
 			a.say("left out %s that git tracks in %s; if the words are yours, run `rlhf backfill %s` there",
-				counted(p.TrackedHistories, "SpecStory file"), words.OneLine(p.Root), specstory.Folder)
+				words.Counted(p.TrackedHistories, "SpecStory file"), words.OneLine(p.Root), specstory.Folder)
 		}
 	}
 }
@@ -102,7 +101,7 @@ func printBackfill(w io.Writer, report backfill.Report) {
 }
 
 func printPast(w io.Writer, p backfill.Project, dryRun bool) {
-	fmt.Fprintf(w, "%s\nRead %s of yours in %s", words.OneLine(p.Root), counted(p.Messages, "message"), counted(p.Sessions, "session"))
+	fmt.Fprintf(w, "%s\nRead %s of yours in %s", words.OneLine(p.Root), words.Counted(p.Messages, "message"), words.Counted(p.Sessions, "session"))
 	if len(p.Prompts) > 0 {
 		first, _ := time.ParseInLocation(time.DateOnly, p.Prompts[0].Day, time.Local)
 		last, _ := time.ParseInLocation(time.DateOnly, p.Prompts[len(p.Prompts)-1].Day, time.Local)
@@ -149,11 +148,11 @@ func gains(p backfill.Project, dryRun bool) string {
 	case p.Added == 0:
 		return "Nothing new: all of that was already known."
 	case p.Learned == 0:
-		return fmt.Sprintf("%s %s of feedback, with no new lesson.", added, counted(p.Added, "piece"))
+		return fmt.Sprintf("%s %s of feedback, with no new lesson.", added, words.Counted(p.Added, "piece"))
 	case p.Replaced > 0:
-		return fmt.Sprintf("%s %s. You changed your mind %s, and the later word stands.", learned, counted(p.Learned, "new lesson"), times(p.Replaced))
+		return fmt.Sprintf("%s %s. You changed your mind %s, and the later word stands.", learned, words.Counted(p.Learned, "new lesson"), times(p.Replaced))
 	}
-	return fmt.Sprintf("%s %s.", learned, counted(p.Learned, "new lesson"))
+	return fmt.Sprintf("%s %s.", learned, words.Counted(p.Learned, "new lesson"))
 }
 
 func times(n int) string {
@@ -163,7 +162,7 @@ func times(n int) string {
 	case 2:
 		return "twice"
 	}
-	return counted(n, "time")
+	return words.Counted(n, "time")
 }
 
 func period(first, last time.Time) string {
@@ -186,14 +185,10 @@ func (a *runner) offerBackfill(ctx context.Context) error {
 		return nil
 	}
 	if a.canAsk() {
-		if yes, _ := a.ask(fmt.Sprintf("Learn from this project's %s now? Nothing leaves this machine.", counted(waiting, "past transcript")), true); yes {
+		if yes, _ := a.ask(fmt.Sprintf("Learn from this project's %s now? Nothing leaves this machine.", words.Counted(waiting, "past transcript")), true); yes {
 			return a.runBackfill(ctx, backfill.Options{})
 		}
 	}
-	where := ""
-	if a.dir != "" {
-		where = " in " + words.OneLine(a.dir)
-	}
-	a.say("found %s: run `rlhf backfill`%s to learn what you have already said", counted(waiting, "past transcript"), where)
+	a.say("found %s: run `rlhf backfill`%s to learn what you have already said", words.Counted(waiting, "past transcript"), a.where())
 	return nil
 }

@@ -26,19 +26,23 @@ func (a *runner) completeFrom(suggest func(mem *app.App, typed string) []string)
 	}
 }
 
-// completeID offers the lessons that are in use, or those that are not.
-func (a *runner) completeID(active bool) cobra.CompletionFunc {
-	ids := a.completeFrom(func(mem *app.App, typed string) (found []string) {
+// completeIDs offers the lessons that are in use, or those that are not.
+func (a *runner) completeIDs(active bool) cobra.CompletionFunc {
+	return a.completeFrom(func(mem *app.App, typed string) (found []string) {
 		for _, l := range mem.Peek(typed, active, maxCompletions) {
 			found = append(found, cobra.CompletionWithDesc(l.ID, words.Clip(words.OneLine(l.Text), 60)))
 		}
 		return found
 	})
+}
+
+// completeID offers them for the first argument only.
+func (a *runner) completeID(active bool) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 		if len(args) > 0 {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
-		return ids(cmd, args, typed)
+		return a.completeIDs(active)(cmd, args, typed)
 	}
 }
 

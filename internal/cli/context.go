@@ -18,9 +18,9 @@ type contextReport struct {
 
 func newContextCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
-		Use:     "context",
-		GroupID: groupLessons,
-		Short:   "Print the text that a new session gets",
+		Use:         "context",
+		Annotations: agentReads(),
+		Short:       "Print the text that a new session gets",
 		Example: `  rlhf context
   rlhf context --json`,
 		Args: noArgs(),

@@ -18,9 +18,8 @@ func newDashboardCmd(a *runner) *cobra.Command {
 	var port uint16
 	var open bool
 	cmd := &cobra.Command{
-		Use:     "dashboard",
-		GroupID: groupUpkeep,
-		Short:   "See whether it is working, and manage lessons, in a browser",
+		Use:   "dashboard",
+		Short: "See whether it is working, and manage lessons, in a browser",
 		Long: `Serve the dashboard on this machine only, until Ctrl-C. The address that is
 printed holds a token, which is new at each start.`,
 		Example: "  rlhf dashboard --open\n  rlhf dashboard --port 7777",

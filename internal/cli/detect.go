@@ -23,9 +23,9 @@ type detection struct {
 func newDetectCmd(a *runner) *cobra.Command {
 	var previous string
 	cmd := &cobra.Command{
-		Use:     "detect [TEXT]",
-		GroupID: groupUpkeep,
-		Short:   "Show what the hook would make of a message, storing nothing",
+		Use:         "detect [TEXT]",
+		Annotations: agentReads(),
+		Short:       "Show what the hook would make of a message, storing nothing",
 		Long: `Show whether a message is feedback, and which lessons it states. Nothing is stored.
 
 Without TEXT, read JSON lines {"text","previous"}, where "previous" is what the

@@ -23,9 +23,9 @@ type doctorReport struct {
 func newDoctorCmd(a *runner) *cobra.Command {
 	var fix bool
 	cmd := &cobra.Command{
-		Use:     "doctor [DIR]",
-		GroupID: groupSetup,
-		Short:   "Check the hooks, the settings, the store and the model",
+		Use:         "doctor [DIR]",
+		Annotations: agentReads("--fix"),
+		Short:       "Check the hooks, the settings, the store and the model",
 		Long: `Check the hooks, the settings, the store, the search model and the last day's
 hook failures, and name the fix for each finding. The exit status is 1 if there
 is a problem; a warning does not change it. It also shows the model that

@@ -12,9 +12,8 @@ import (
 func newEditCmd(a *runner) *cobra.Command {
 	var given lesson.Lesson
 	cmd := &cobra.Command{
-		Use:     "edit ID [TEXT]",
-		GroupID: groupLessons,
-		Short:   "Reword a lesson, or change its labels",
+		Use:   "edit ID [TEXT]",
+		Short: "Reword a lesson, or change its labels",
 		Example: `  rlhf edit 3fa9 "Use pnpm, never yarn or npm"
   rlhf edit 3fa9 --type risk --severity high --tag tooling`,
 		Args:              wantArgs(1, -1, "a lesson's id, then its new text or a flag"),

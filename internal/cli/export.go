@@ -14,19 +14,21 @@ import (
 
 func newExportCmd(a *runner) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "export",
-		GroupID: groupLessons,
-		Short:   "Write what has been learned for other tools",
-		Example: "  rlhf export jsonl -o backup.jsonl\n  rlhf export rules",
-		Args:    noArgs(),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return misuse(cmd, "name what to export") },
+		Use:         "export",
+		Annotations: agentReads(),
+		Short:       "Write what has been learned for other tools",
+		Example:     "  rlhf export jsonl -o backup.jsonl\n  rlhf export rules",
+		Args:        noArgs(),
+		RunE:        func(cmd *cobra.Command, _ []string) error { return misuse(cmd, "name what to export") },
 	}
 	cmd.AddCommand(newExportDataCmds(a)...)
 	cmd.AddCommand(newExportRulesCmd(a), newExportKTOCmd(a), newExportDPOCmd(a))
 	return cmd
 }
 
+// addOutputFlag also declares the export, whose file could take the place of any other.
 func addOutputFlag(cmd *cobra.Command, path *string) {
+	cmd.Annotations = agentReads("--output")
 	cmd.Flags().StringVarP(path, "output", "o", "", "write to `FILE` instead of standard output")
 }
 

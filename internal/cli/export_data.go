@@ -13,6 +13,7 @@ import (
 	"rlhf/internal/transfer"
 	"rlhf/internal/transfer/backup"
 	"rlhf/internal/transfer/export"
+	"rlhf/internal/words"
 )
 
 // dataOptions are the flags of the exports that hold a store's data.
@@ -93,11 +94,11 @@ func newExportJSONLCmd(a *runner) *cobra.Command {
 			return err
 		}
 		if result.TooLong > 0 {
-			a.say("left out %s past the limit of %d MiB, which rlhf cannot read", counted(result.TooLong, "line"), lesson.MaxLineBytes>>20)
+			a.say("left out %s past the limit of %d MiB, which rlhf cannot read", words.Counted(result.TooLong, "line"), lesson.MaxLineBytes>>20)
 		}
 		return a.print(result, func(io.Writer) {
-			a.say("backed up %s, %s and %s", counted(result.Lines[backup.Journal], "lesson event"),
-				counted(result.Lines[backup.Feedback], "feedback line"), counted(result.Lines[backup.Activity], "activity line"))
+			a.say("backed up %s, %s and %s", words.Counted(result.Lines[backup.Journal], "lesson event"),
+				words.Counted(result.Lines[backup.Feedback], "feedback line"), words.Counted(result.Lines[backup.Activity], "activity line"))
 		})
 	})
 	cmd.Use, cmd.Short = "jsonl", "Write a complete backup, which `rlhf import` restores"
@@ -122,7 +123,7 @@ func newExportTableCmd(a *runner, format tableFormat) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(map[string]int{"rows": rows}, func(io.Writer) { a.say("exported %s", counted(rows, noun)) })
+		return a.print(map[string]int{"rows": rows}, func(io.Writer) { a.say("exported %s", words.Counted(rows, noun)) })
 	})
 	cmd.Use, cmd.Short = format.name, format.short
 	cmd.Example = "  rlhf export " + format.name + " -o lessons." + format.extension + "\n  rlhf export " + format.name + " --feedback -o feedback." + format.extension

@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +12,7 @@ import (
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/recall"
+	"rlhf/internal/words"
 )
 
 type rulesOptions struct {
@@ -33,8 +32,9 @@ type rulesExport struct {
 func newExportRulesCmd(a *runner) *cobra.Command {
 	options := rulesOptions{target: rulesfile.Agents}
 	cmd := &cobra.Command{
-		Use:   "rules",
-		Short: "Keep the standing and pinned lessons in AGENTS.md or its like",
+		Use:         "rules",
+		Annotations: onlyWith(agentReads(), "--check"),
+		Short:       "Keep the standing and pinned lessons in AGENTS.md or its like",
 		Long: `Keep a marked block of the project's standing and pinned lessons in an agent's
 instruction file. The rest of the file is left as it is.`,
 		Example: `  rlhf export rules
@@ -45,7 +45,7 @@ instruction file. The rest of the file is left as it is.`,
 			return a.exportRules(mem, options)
 		}),
 	}
-	addChoiceFlag(cmd, &options.target, "to", "the `KIND` of file, agents by default", []rulesfile.Target{rulesfile.Agents, rulesfile.Claude, rulesfile.Gemini, rulesfile.Cursor})
+	addChoiceFlag(cmd, &options.target, "to", "the `KIND` of file, agents by default", rulesfile.Targets())
 	cmd.Flags().StringVarP(&options.file, "output", "o", "", "use this `FILE` instead; - prints the block")
 	cmd.Flags().BoolVar(&options.withUser, "user", false, "include your own lessons for every project")
 	cmd.Flags().BoolVar(&options.check, "check", false, "write nothing, and fail if the file is out of date")
@@ -60,12 +60,15 @@ func (a *runner) exportRules(mem *app.App, options rulesOptions) error {
 		return err
 	}
 	block, included := rulesfile.Block(lessons)
-	result := rulesExport{Path: options.path(a.dir, mem), Lessons: []string{}, LeftOut: len(lessons) - len(included)}
+	result := rulesExport{Path: options.target.Path(mem.Project.Worktree), Lessons: []string{}, LeftOut: len(lessons) - len(included)}
+	if options.file != "" {
+		result.Path = a.inDir(options.file)
+	}
 	for _, l := range included {
 		result.Lessons = append(result.Lessons, l.ID)
 	}
 	if result.LeftOut > 0 {
-		a.say("left out %s past the limit of %d bytes; `rlhf pin ID` puts one first", counted(result.LeftOut, "lesson"), rulesfile.MaxBlockBytes)
+		a.say("left out %s past the limit of %d bytes; `rlhf pin ID` puts one first", words.Counted(result.LeftOut, "lesson"), rulesfile.MaxBlockBytes)
 	}
 	if options.file == "-" {
 		if options.check || options.remove || a.json {
@@ -93,13 +96,6 @@ func (a *runner) exportRules(mem *app.App, options rulesOptions) error {
 	return errReported
 }
 
-func (o rulesOptions) path(dir string, mem *app.App) string {
-	if o.file != "" && !filepath.IsAbs(o.file) {
-		return filepath.Join(dir, o.file)
-	}
-	return cmp.Or(o.file, o.target.Path(mem.Project.Worktree))
-}
-
 func lastingLessons(mem *app.App, options rulesOptions) (lessons []lesson.Lesson, _ error) {
 	if options.remove {
 		return nil, nil
@@ -114,7 +110,7 @@ func lastingLessons(mem *app.App, options rulesOptions) (lessons []lesson.Lesson
 }
 
 func (r rulesExport) summary(options rulesOptions) string {
-	path, count := shortPath(r.Path), counted(len(r.Lessons), "lesson")
+	path, count := shortPath(r.Path), words.Counted(len(r.Lessons), "lesson")
 	switch {
 	case r.Changed && options.check:
 		return path + " is out of date; run this again without --check"

@@ -7,6 +7,7 @@ import (
 
 	"rlhf/internal/app"
 	"rlhf/internal/transfer/export"
+	"rlhf/internal/words"
 )
 
 func newExportKTOCmd(a *runner) *cobra.Command {
@@ -48,9 +49,9 @@ func newExportTrainingCmd(a *runner, method export.Method, short, long string) *
 }
 
 func (a *runner) sayTrainingCounts(method export.Method, counts export.TrainingCounts) {
-	a.say("wrote %s; %s had too little context (no task or no answer)", counted(counts.Rows, "row"), counted(counts.NoContext, "record"))
+	a.say("wrote %s; %s had too little context (no task or no answer)", words.Counted(counts.Rows, "row"), words.Counted(counts.NoContext, "record"))
 	if method == export.DPO {
-		a.say("%s had no counterpart; a pair is a corrected answer and a later one that you praised", counted(counts.Unpaired, "answer"))
+		a.say("%s had no counterpart; a pair is a corrected answer and a later one that you praised", words.Counted(counts.Unpaired, "answer"))
 	}
 	if counts.Rows == 0 {
 		a.say("rows come from what you tell an agent about its answers; `rlhf backfill` reads past sessions")

@@ -12,30 +12,26 @@ import (
 
 func newForgetCmd(a *runner) *cobra.Command {
 	var purge bool
-	cmd := &cobra.Command{
-		Use:        "forget ID",
+	cmd := a.forEachID(&cobra.Command{
+		Use:        "forget ID...",
 		SuggestFor: []string{"rm", "remove", "delete"},
-		GroupID:    groupLessons,
 		Short:      "Take a lesson out of use",
 		Long: `Take a lesson out of use. It stays in the history and can be restored, unless
 --purge erases its words and those of the feedback behind it.`,
 		Example: `  rlhf forget 3fa9
   rlhf forget --purge 3fa9`,
-		Args:              oneID(),
-		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
-			if purge {
-				return a.purge(cmd.Context(), mem, args[0])
-			}
-			entry, err := mem.Forget(cmd.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			return a.print(entry, func(io.Writer) {
-				a.say("forgot %s: %s\nundo with `rlhf restore %[1]s`", entry.ID, brief(entry.Lesson))
-			})
-		}),
-	}
+	}, perLesson{do: func(ctx context.Context, mem *app.App, id string) error {
+		if purge {
+			return a.purge(ctx, mem, id)
+		}
+		entry, err := mem.Forget(ctx, id)
+		if err != nil {
+			return err
+		}
+		return a.print(entry, func(io.Writer) {
+			a.say("forgot %s: %s\nundo with `rlhf restore %[1]s`", entry.ID, brief(entry.Lesson))
+		})
+	}})
 	cmd.Flags().BoolVar(&purge, "purge", false, "also erase its words from every file; cannot be undone")
 	return cmd
 }

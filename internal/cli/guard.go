@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 
@@ -15,10 +17,10 @@ import (
 
 func newGuardCmd(a *runner) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "guard",
-		Aliases: []string{"guards"},
-		GroupID: groupLessons,
-		Short:   "Manage the checks that stop a mistake before it happens",
+		Use:         "guard",
+		Annotations: agentReads(),
+		Aliases:     []string{"guards"},
+		Short:       "Manage the checks that stop a mistake before it happens",
 		Long: `A guard is the part of a lesson that can be checked before a tool call runs.
 It goes by its lesson's id. Guards catch honest mistakes; they are not a sandbox.`,
 		Example: `  rlhf guard list
@@ -29,12 +31,13 @@ It goes by its lesson's id. Guards catch honest mistakes; they are not a sandbox
 		RunE: a.withMemory(a.listGuards),
 	}
 	cmd.AddCommand(&cobra.Command{
-		Use:     "list",
-		Aliases: []string{"ls"},
-		Short:   "List the guards, including those that are proposed or off",
-		Example: "  rlhf guard list",
-		Args:    noArgs(),
-		RunE:    a.withMemory(a.listGuards),
+		Use:         "list",
+		Annotations: agentReads(),
+		Aliases:     []string{"ls"},
+		Short:       "List the guards, including those that are proposed or off",
+		Example:     "  rlhf guard list",
+		Args:        noArgs(),
+		RunE:        a.withMemory(a.listGuards),
 	}, newGuardShowCmd(a), newGuardAddCmd(a), newGuardTestCmd(a), newGuardEnableCmd(a), newGuardDisableCmd(a))
 	return cmd
 }
@@ -64,69 +67,81 @@ func failedExamples(mem *app.App, g *lesson.Guard) (failed []lesson.Particular) 
 }
 
 func newGuardShowCmd(a *runner) *cobra.Command {
-	return &cobra.Command{
-		Use:               "show ID",
-		Short:             "Show a guard with its folders and examples, and run those",
-		Example:           "  rlhf guard show 3fa9",
-		Args:              oneID(),
-		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(_ *cobra.Command, args []string, mem *app.App) error {
-			detail, err := mem.Reporter.Show(args[0])
-			if err != nil {
-				return err
+	return a.forEachID(&cobra.Command{
+		Use:         "show ID...",
+		Annotations: agentReads(),
+		Short:       "Show a guard with its folders and examples, and run those",
+		Example:     "  rlhf guard show 3fa9",
+	}, perLesson{check: hasGuard, do: func(_ context.Context, mem *app.App, id string) error {
+		detail, err := mem.Reporter.Show(id)
+		if err != nil {
+			return err
+		}
+		if err := hasGuard(mem, detail.Entry); err != nil {
+			return err
+		}
+		return a.print(detail.Entry, func(w io.Writer) {
+			row(w, "lesson", annotated(detail.Entry))
+			row(w, "guard", guardSummary(detail.Lesson))
+			if detail.Guard.Instead != "" {
+				row(w, "instead", detail.Guard.Instead)
 			}
-			if detail.Guard == nil {
-				return fmt.Errorf("lesson %s has no guard; `rlhf guard add --lesson %[1]s` gives it one", detail.ID)
-			}
-			return a.print(detail.Entry, func(w io.Writer) {
-				row(w, "lesson", annotated(detail.Entry))
-				row(w, "guard", guardSummary(detail.Lesson))
-				if detail.Guard.Instead != "" {
-					row(w, "instead", detail.Guard.Instead)
-				}
-				printParticulars(w, detail.Guard.Particulars())
-				printParticulars(w, failedExamples(mem, detail.Guard))
-			})
-		}),
-	}
+			printParticulars(w, detail.Guard.Particulars())
+			printParticulars(w, failedExamples(mem, detail.Guard))
+		})
+	}})
 }
 
 func newGuardEnableCmd(a *runner) *cobra.Command {
 	var mode lesson.GuardMode
-	cmd := &cobra.Command{
-		Use:   "enable ID",
+	off := func(e memory.Entry) bool {
+		return e.Status == lesson.Active && e.Guard != nil && e.Guard.State == lesson.GuardOff
+	}
+	cmd := a.forEachID(&cobra.Command{
+		Use:   "enable ID...",
 		Short: "Enforce a guard, or change its mode",
 		Example: `  rlhf guard enable 3fa9
   rlhf guard enable 3fa9 --mode ask`,
-		Args:              oneID(),
-		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
-			entry, err := mem.SetGuard(cmd.Context(), args[0], lesson.GuardOn, mode)
-			if err != nil {
-				return err
-			}
-			return a.printGuarded("enabled the guard of", entry)
-		}),
-	}
+	}, perLesson{check: canEnforce, all: lessonsThat(off), allAre: "every guard that was turned off, and none that is only proposed", do: func(ctx context.Context, mem *app.App, id string) error {
+		entry, err := mem.SetGuard(ctx, id, lesson.GuardOn, mode)
+		if err != nil {
+			return err
+		}
+		return a.printGuarded("enabled the guard of", entry)
+	}})
 	addModeFlag(cmd, &mode)
 	return cmd
 }
 
 func newGuardDisableCmd(a *runner) *cobra.Command {
-	return &cobra.Command{
-		Use:               "disable ID",
-		Short:             "Turn a guard off, and keep its lesson",
-		Example:           "  rlhf guard disable 3fa9",
-		Args:              oneID(),
-		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
-			entry, err := mem.SetGuard(cmd.Context(), args[0], lesson.GuardOff, "")
-			if err != nil {
-				return err
-			}
-			return a.printGuarded("disabled the guard of", entry)
-		}),
+	return a.forEachID(&cobra.Command{
+		Use:     "disable ID...",
+		Short:   "Turn a guard off, and keep its lesson",
+		Example: "  rlhf guard disable 3fa9",
+	}, perLesson{check: hasGuard, all: lessonsThat(memory.Entry.Enforced), allAre: "every guard that is on", do: func(ctx context.Context, mem *app.App, id string) error {
+		entry, err := mem.SetGuard(ctx, id, lesson.GuardOff, "")
+		if err != nil {
+			return err
+		}
+		return a.printGuarded("disabled the guard of", entry)
+	}})
+}
+
+func hasGuard(_ *app.App, e memory.Entry) error {
+	if e.Guard == nil {
+		return fmt.Errorf("lesson %s has no guard; `rlhf guard add --lesson %[1]s` gives it one", e.ID)
 	}
+	return nil
+}
+
+func canEnforce(mem *app.App, e memory.Entry) error {
+	if e.Guard == nil || !e.InForce() {
+		return cmp.Or(hasGuard(mem, e), inUse(mem, e))
+	}
+	if failed := mem.FailedExamples(e.Guard); len(failed) > 0 {
+		return fmt.Errorf("the guard of lesson %s fails its own examples: %s", e.ID, failed[0])
+	}
+	return nil
 }
 
 func addModeFlag(cmd *cobra.Command, mode *lesson.GuardMode) {

@@ -26,8 +26,9 @@ type trialFlags struct {
 func newGuardTestCmd(a *runner) *cobra.Command {
 	var flags trialFlags
 	cmd := &cobra.Command{
-		Use:   "test [COMMAND...]",
-		Short: "Explain what the guards would do to a call, without running it",
+		Use:         "test [COMMAND...]",
+		Annotations: agentReads(),
+		Short:       "Explain what the guards would do to a call, without running it",
 		Long: `Explain how a command or a file access is understood, and what each guard would
 do, as in a session in which nothing has run yet. Nothing is run or changed.
 
@@ -137,7 +138,7 @@ func explain(mem *app.App, call tool.Call) (explanation, error) {
 			e.Verdict = cmp.Or(e.Verdict, string(l.Guard.Mode))
 		}
 	}
-	if what, tampers := mem.Enforcer.Tampering(judgement.Action); tampers {
+	if what, tampers := mem.Enforcer.Tampering(judgement.Action, effectOf); tampers {
 		e.Tampering, e.Verdict = what, cmp.Or(e.Verdict, string(lesson.Ask))
 	}
 	e.Verdict = cmp.Or(e.Verdict, "pass")

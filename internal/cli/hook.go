@@ -9,9 +9,8 @@ import (
 
 func newHookCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
-		Use:     "hook HOST",
-		GroupID: groupSetup,
-		Short:   "Answer one hook call from a coding agent",
+		Use:   "hook HOST",
+		Short: "Answer one hook call from a coding agent",
 		Long: `Answer one hook call: the agent's payload on stdin, its reply on stdout.
 
 ` + "`rlhf init`" + ` registers this command. It always exits 0, and leaves what went wrong
@@ -23,7 +22,7 @@ for ` + "`rlhf doctor`" + `. RLHF_DISABLE=1 silences it.`,
 			if len(args) == 0 {
 				return cmd.Help()
 			}
-			hook.Run(args[0], a.In, a.Out)
+			hook.Run(args[0], a.In, a.Out, effectOf)
 			return nil
 		},
 	}

@@ -39,9 +39,8 @@ type importer struct {
 func newImportCmd(a *runner) *cobra.Command {
 	var user, dryRun bool
 	cmd := &cobra.Command{
-		Use:     "import FILE|DIR|-",
-		GroupID: groupTeach,
-		Short:   "Restore a backup, or take in another store or the rules in a Markdown file",
+		Use:   "import FILE|DIR|-",
+		Short: "Restore a backup, or take in another store or the rules in a Markdown file",
 		Long: `Add to this project's memory from a backup made by ` + "`rlhf export jsonl`" + `, from another
 project or memory folder, or from the rules in a Markdown file such as CLAUDE.md.
 What is already here stays, and importing the same thing again adds nothing.`,
@@ -135,7 +134,7 @@ func (a *runner) sayImported(w io.Writer, r importResult) {
 	nouns := []string{"lesson", "feedback record", "lesson event", "activity line"}
 	for i, n := range []int{r.Lessons, r.Feedback, r.Events, r.Activity} {
 		if n > 0 {
-			added = append(added, counted(n, nouns[i]))
+			added = append(added, words.Counted(n, nouns[i]))
 		}
 	}
 	summary := did + " " + strings.Join(added, ", ")
@@ -147,10 +146,10 @@ func (a *runner) sayImported(w io.Writer, r importResult) {
 	}
 	a.say("%s", summary)
 	if r.Damaged > 0 {
-		a.say("kept %s that could not be read", counted(r.Damaged, "line"))
+		a.say("kept %s that could not be read", words.Counted(r.Damaged, "line"))
 	}
 	if r.Overruled > 0 {
-		a.say("left out %s that would undo what was decided here", counted(r.Overruled, "event"))
+		a.say("left out %s that would undo what was decided here", words.Counted(r.Overruled, "event"))
 	}
 	if len(r.Replaced) > 0 {
 		a.say("the rules supersede %s; `rlhf restore ID` brings a lesson back", strings.Join(r.Replaced, ", "))

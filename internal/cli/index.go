@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"rlhf/internal/app"
+	"rlhf/internal/words"
 
 	"github.com/spf13/cobra"
 )
@@ -11,11 +12,11 @@ import (
 func newIndexCmd(a *runner) *cobra.Command {
 	var lance bool
 	cmd := &cobra.Command{
-		Use:     "index [--lancedb [DIR]]",
-		GroupID: groupUpkeep,
-		Short:   "Rebuild the search index from the logs",
-		Long:    "Rebuild the search index from the logs. Every command keeps it current, so this\nis rarely needed, and it loses nothing.",
-		Example: "  rlhf index\n  rlhf index --lancedb\n  rlhf index --lancedb ../tables",
+		Use:         "index [--lancedb [DIR]]",
+		Annotations: agentWrites(anArgument),
+		Short:       "Rebuild the search index from the logs",
+		Long:        "Rebuild the search index from the logs. Every command keeps it current, so this\nis rarely needed, and it loses nothing.",
+		Example:     "  rlhf index\n  rlhf index --lancedb\n  rlhf index --lancedb ../tables",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if lance {
 				return wantArgs(0, 1, "")(cmd, args)
@@ -34,7 +35,7 @@ func newIndexCmd(a *runner) *cobra.Command {
 				return err
 			}
 			return a.print(report, func(io.Writer) {
-				a.say("indexed %s and %s", counted(report.Lessons, "lesson"), counted(report.Feedback, "feedback record"))
+				a.say("indexed %s and %s", words.Counted(report.Lessons, "lesson"), words.Counted(report.Feedback, "feedback record"))
 			})
 		}),
 	}

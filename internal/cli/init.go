@@ -41,13 +41,8 @@ func (f *setupFlags) scope() install.Scope {
 
 // useDir lets a DIR argument pick the project, relative to -C.
 func (a *runner) useDir(args []string) {
-	if len(args) == 0 {
-		return
-	}
-	if filepath.IsAbs(args[0]) {
-		a.dir = args[0]
-	} else {
-		a.dir = filepath.Join(a.dir, args[0])
+	if len(args) > 0 {
+		a.dir = a.inDir(args[0])
 	}
 }
 
@@ -74,7 +69,7 @@ func (a *runner) installers(names ...string) ([]install.Installer, error) {
 
 func (a *runner) sayChanges(changes []install.Change) {
 	for _, change := range changes {
-		a.say("%s %s: %s", change.Action, change.What, words.OneLine(shortPath(change.Path)))
+		a.say("%s %s: %s", change.Verb, change.What, words.OneLine(shortPath(change.Path)))
 	}
 }
 
@@ -114,9 +109,8 @@ type initReport struct {
 func newInitCmd(a *runner) *cobra.Command {
 	var flags initFlags
 	cmd := &cobra.Command{
-		Use:     "init [DIR]",
-		GroupID: groupSetup,
-		Short:   "Register the hooks with your coding agents",
+		Use:   "init [DIR]",
+		Short: "Register the hooks with your coding agents",
 		Long: `Register the hooks, the MCP server and a short skill with each coding agent that
 is found, download the search model (91 MB, once), and import what the legacy
 skills left in .claude/memory.
@@ -164,8 +158,8 @@ func (a *runner) runInit(cmd *cobra.Command, flags initFlags) error {
 		report.Changes = append(report.Changes, changes...)
 		report.Checks = append(report.Checks, installer.Check()...)
 	}
-	report.Changes = append(report.Changes, a.settleTools(installers, flags)...)
-	stored, err := a.settleBackground(installers, flags.background)
+	report.Changes = append(report.Changes, a.chooseToolPermission(installers, flags)...)
+	stored, err := a.chooseBackground(installers, flags.background)
 	if err != nil {
 		return err
 	}

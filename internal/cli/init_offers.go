@@ -22,9 +22,9 @@ func titles(installers []install.Installer) string {
 	return strings.Join(names, " and ")
 }
 
-// settleTools follows the flag or, without one, offers to allow the tools in
+// chooseToolPermission follows the flag or, without one, offers to allow the tools in
 // the agents that would prompt for them.
-func (a *runner) settleTools(installers []install.Installer, flags initFlags) (changes []install.Change) {
+func (a *runner) chooseToolPermission(installers []install.Installer, flags initFlags) (changes []install.Change) {
 	allow := flags.allowTools == nil || *flags.allowTools
 	if flags.allowTools == nil {
 		installers = slices.DeleteFunc(slices.Clone(installers), func(in install.Installer) bool { return !in.AsksForTools(flags.scope()) })
@@ -59,9 +59,9 @@ func userSettings() (config.Config, error) {
 	return settings, nil
 }
 
-// settleBackground follows the flag or, without one, asks a person who has
+// chooseBackground follows the flag or, without one, asks a person who has
 // never answered. Nothing else turns background reflection on.
-func (a *runner) settleBackground(installers []install.Installer, choice *bool) ([]install.Change, error) {
+func (a *runner) chooseBackground(installers []install.Installer, choice *bool) ([]install.Change, error) {
 	settings, err := userSettings()
 	if err != nil {
 		return nil, err
@@ -113,16 +113,20 @@ func (a *runner) offerReflection(ctx context.Context) {
 	if err != nil || backfill.Waiting(p) == 0 {
 		return
 	}
-	where := ""
-	if a.dir != "" {
-		where = " in " + words.OneLine(a.dir)
-	}
 	if !a.canAsk() {
-		a.say("run `rlhf reflect`%s to have your own model find the rules in those sessions; it asks before it sends", where)
+		a.say("run `rlhf reflect`%s to have your own model find the rules in those sessions; it asks before it sends", a.where())
 		return
 	}
 	a.say("\nYour own model can find the rules that you stated in passing, and what you have had to repeat.")
 	if err := a.runReflect(ctx, reflectFlags{offered: true}); err != nil {
-		a.say("rlhf: %v\nthe set-up is complete; run `rlhf reflect`%s to try again", err, where)
+		a.say("rlhf: %v\nthe set-up is complete; run `rlhf reflect`%s to try again", err, a.where())
 	}
+}
+
+// where follows a suggested command that must be run in another folder.
+func (a *runner) where() string {
+	if a.dir == "" {
+		return ""
+	}
+	return " in " + words.OneLine(a.dir)
 }

@@ -36,7 +36,7 @@ func (a *runner) indexLanceDB(ctx context.Context, mem *app.App, args []string) 
 		return err
 	}
 	return a.print(written, func(io.Writer) {
-		a.say("wrote %s and %s to %s", counted(written.Lessons, "lesson"), counted(written.Feedback, "feedback record"), written.Dir)
+		a.say("wrote %s and %s to %s", words.Counted(written.Lessons, "lesson"), words.Counted(written.Feedback, "feedback record"), written.Dir)
 	})
 }
 

@@ -27,9 +27,9 @@ type learnFlags struct {
 func newLearnCmd(a *runner) *cobra.Command {
 	var flags learnFlags
 	cmd := &cobra.Command{
-		Use:     "learn TEXT | -",
-		GroupID: groupTeach,
-		Short:   "Add a lesson",
+		Use:         "learn TEXT | -",
+		Annotations: agentWrites("--pin", "--user"),
+		Short:       "Add a lesson",
 		Long: `Add a lesson, worded so that it makes sense without the conversation. One that
 is already known is reinforced; one that it contradicts is superseded.
 

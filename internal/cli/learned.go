@@ -8,6 +8,7 @@ import (
 	"rlhf/internal/learn/proposal"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/words"
 )
 
 // learned is the JSON form of what became of a proposal.
@@ -76,7 +77,7 @@ func summariseOutcomes(outcomes []memory.Outcome) string {
 			guarded[outcome.Lesson.ID] = true
 		}
 	}
-	summary := fmt.Sprintf("%s created, %d reinforced, %d replaced", counted(by[memory.Created], "lesson"), by[memory.Merged], by[memory.Superseded])
+	summary := fmt.Sprintf("%s created, %d reinforced, %d replaced", words.Counted(by[memory.Created], "lesson"), by[memory.Merged], by[memory.Superseded])
 	for _, action := range []memory.Change{memory.Updated, memory.Retracted} {
 		if by[action] > 0 {
 			summary += fmt.Sprintf(", %d %s", by[action], action)

@@ -59,21 +59,16 @@ func isLegacySpelling(old *cobra.Command, arg string) bool {
 func newLegacyRoot(a *runner) *cobra.Command {
 	l := &legacyCLI{runner: a}
 	cmd := &cobra.Command{
-		Use:           "rlhf",
-		Short:         "The commands of the legacy skills; `rlhf --help` lists the current ones",
-		Example:       "  rlhf --recall --scene testing\n  rlhf --query 'spread calculation' -n 3\n  rlhf process",
-		Args:          cobra.ArbitraryArgs,
-		SilenceUsage:  true,
-		SilenceErrors: true,
-		RunE:          l.run,
+		Use:         "rlhf",
+		Annotations: agentWrites("--model", "--seed"),
+		Short:       "The commands of the legacy skills; `rlhf --help` lists the current ones",
+		Example:     "  rlhf --recall --scene testing\n  rlhf --query 'spread calculation' -n 3\n  rlhf process",
+		Args:        cobra.ArbitraryArgs,
+		RunE:        l.run,
 	}
-	cmd.SetIn(a.In)
-	cmd.SetOut(a.Out)
-	cmd.SetErr(a.Err)
+	a.attach(cmd)
 	flags := cmd.Flags()
-	flags.StringVarP(&a.dir, "directory", "C", "", "work on the project at `DIR`")
 	flags.StringVar(&a.storeDir, "memory-dir", "", "use `DIR` as the memory folder")
-	flags.BoolVar(&a.json, "json", false, "print data as JSON")
 	flags.BoolVar(&l.ingest, "ingest", false, "record the feedback on stdin, or learn from the log")
 	flags.BoolVar(&l.recall, "recall", false, "print the most salient lessons")
 	flags.StringVar(&l.scene, "scene", "", "recall only this scene")

@@ -61,7 +61,7 @@ func (l *legacyCLI) addFromStdin(cmd *cobra.Command, _ []string, mem *app.App) e
 func (l *legacyCLI) readContent() (string, error) {
 	var content []byte
 	var err error
-	if !l.stdinIsTerminal() {
+	if !isTerminal(l.In) {
 		content, err = io.ReadAll(io.LimitReader(words.Decode(l.In), lesson.MaxLineBytes+1))
 	}
 	switch {

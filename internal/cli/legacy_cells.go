@@ -5,13 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"rlhf/internal/app"
 	"rlhf/internal/legacy"
@@ -19,27 +17,18 @@ import (
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/recall"
-	"rlhf/internal/store/record"
 	"rlhf/internal/words"
 )
 
 // recalledCells is how many cells --recall prints.
 const recalledCells = 10
 
-func (l *legacyCLI) stdinIsTerminal() bool {
-	file, ok := l.In.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
 func (l *legacyCLI) ingestCells(cmd *cobra.Command) error {
 	var given []lesson.Feedback
-	if !l.stdinIsTerminal() {
-		for feedback, err := range record.Read(l.In) {
-			if err != nil {
-				return fmt.Errorf("%w\nnothing was recorded", err)
-			}
-			feedback.Source = source()
-			given = append(given, feedback)
+	if !isTerminal(l.In) {
+		var err error
+		if given, err = readFeedback(l.In); err != nil {
+			return err
 		}
 	}
 	if len(given) == 0 {

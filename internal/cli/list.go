@@ -12,10 +12,10 @@ func newListCmd(a *runner) *cobra.Command {
 	var filter memory.Filter
 	var limit int
 	cmd := &cobra.Command{
-		Use:     "list",
-		Aliases: []string{"ls"},
-		GroupID: groupLessons,
-		Short:   "List the lessons, most salient first",
+		Use:         "list",
+		Annotations: agentReads(),
+		Aliases:     []string{"ls"},
+		Short:       "List the lessons, most salient first",
 		Example: `  rlhf list --type risk -n 10
   rlhf list --all --json`,
 		Args: noArgs(),

@@ -4,25 +4,26 @@ import (
 	"io"
 
 	"rlhf/internal/app"
+	"rlhf/internal/words"
 
 	"github.com/spf13/cobra"
 )
 
 func newMaintainCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
-		Use:     "maintain",
-		GroupID: groupUpkeep,
-		Short:   "Archive faded lessons and merge duplicates",
-		Long:    "Archive faded lessons and merge duplicates. Ordinary use does both as it goes, so\nno cron job is needed. Nothing is deleted, and a second run changes nothing.",
-		Example: "  rlhf maintain",
-		Args:    noArgs(),
+		Use:         "maintain",
+		Annotations: agentWrites(),
+		Short:       "Archive faded lessons and merge duplicates",
+		Long:        "Archive faded lessons and merge duplicates. Ordinary use does both as it goes, so\nno cron job is needed. Nothing is deleted, and a second run changes nothing.",
+		Example:     "  rlhf maintain",
+		Args:        noArgs(),
 		RunE: a.withMemory(func(cmd *cobra.Command, _ []string, mem *app.App) error {
 			done, err := mem.Maintain(cmd.Context())
 			if err != nil {
 				return err
 			}
 			return a.print(done, func(io.Writer) {
-				a.say("archived %s, merged %s", counted(done.Archived, "faded lesson"), counted(done.Merged, "duplicate"))
+				a.say("archived %s, merged %s", words.Counted(done.Archived, "faded lesson"), words.Counted(done.Merged, "duplicate"))
 			})
 		}),
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"rlhf/internal/app"
+	"rlhf/internal/words"
 
 	"github.com/spf13/cobra"
 )
@@ -12,9 +13,9 @@ import (
 func newMetricsCmd(a *runner) *cobra.Command {
 	days := 7
 	cmd := &cobra.Command{
-		Use:     "metrics",
-		GroupID: groupUpkeep,
-		Short:   "Summarise recent searches, the hooks' included",
+		Use:         "metrics",
+		Annotations: agentReads(),
+		Short:       "Summarise recent searches, the hooks' included",
 		Example: `  rlhf metrics
   rlhf metrics --days 30 --json`,
 		Args: noArgs(),
@@ -24,7 +25,7 @@ func newMetricsCmd(a *runner) *cobra.Command {
 				return err
 			}
 			return a.print(m, func(w io.Writer) {
-				row(w, "period", "the last "+counted(m.Days, "day"))
+				row(w, "period", "the last "+words.Counted(m.Days, "day"))
 				row(w, "feedback", m.FeedbackEvents)
 				row(w, "searches", m.Queries)
 				if m.Queries > 0 {
@@ -32,7 +33,7 @@ func newMetricsCmd(a *runner) *cobra.Command {
 					row(w, "latency", fmt.Sprintf("median %.1f ms, p95 %.1f ms, p99 %.1f ms", m.Latency.P50, m.Latency.P95, m.Latency.P99))
 				}
 				if m.Embedded > 0 {
-					row(w, "from the cache", fmt.Sprintf("%.0f%% of %s", 100*m.CacheRate, counted(m.Embedded, "embedding")))
+					row(w, "from the cache", fmt.Sprintf("%.0f%% of %s", 100*m.CacheRate, words.Counted(m.Embedded, "embedding")))
 				}
 			})
 		}),

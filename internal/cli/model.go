@@ -17,12 +17,12 @@ import (
 
 func newModelCmd(a *runner) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "model",
-		GroupID: groupSetup,
-		Short:   "Fetch or locate the model that searches by meaning",
-		Example: "  rlhf model pull\n  rlhf model path",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Use:         "model",
+		Annotations: agentReads(),
+		Short:       "Fetch or locate the model that searches by meaning",
+		Example:     "  rlhf model pull\n  rlhf model path",
+		Args:        cobra.NoArgs,
+		RunE:        func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(newModelPullCmd(a), newModelPathCmd(a))
 	return cmd
@@ -69,11 +69,12 @@ func reindexIfStored(cmd *cobra.Command, _ []string, mem *app.App) error {
 
 func newModelPathCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
-		Use:     "path",
-		Short:   "Print the folder of the model in use",
-		Long:    "Print the folder of the model in use. RLHF_MODEL takes it, under any HOME.",
-		Example: `  export RLHF_MODEL="$(rlhf model path)"`,
-		Args:    noArgs(),
+		Use:         "path",
+		Annotations: agentReads(),
+		Short:       "Print the folder of the model in use",
+		Long:        "Print the folder of the model in use. RLHF_MODEL takes it, under any HOME.",
+		Example:     `  export RLHF_MODEL="$(rlhf model path)"`,
+		Args:        noArgs(),
 		RunE: func(*cobra.Command, []string) error {
 			if err := model.Ensure(); err != nil {
 				return err

@@ -38,13 +38,6 @@ func row(w io.Writer, cells ...any) {
 
 func twoPlaces(value float64) string { return fmt.Sprintf("%.2f", value) }
 
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
 // brief is a lesson's text, short enough for a message.
 func brief(l lesson.Lesson) string { return words.Clip(words.OneLine(l.Text), 160) }
 

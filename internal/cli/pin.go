@@ -4,40 +4,39 @@ import (
 	"context"
 
 	"rlhf/internal/app"
+	"rlhf/internal/memory"
 
 	"github.com/spf13/cobra"
 )
 
 func newPinCmd(a *runner) *cobra.Command {
 	var off bool
-	cmd := &cobra.Command{
-		Use:     "pin ID",
-		GroupID: groupLessons,
-		Short:   "Keep a lesson from fading, and put it first",
+	cmd := a.forEachID(&cobra.Command{
+		Use:   "pin ID...",
+		Short: "Keep a lesson from fading, and put it first",
 		Example: `  rlhf pin 3fa9
   rlhf pin --off 3fa9`,
-		Args:              oneID(),
-		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
-			return a.setPinned(cmd.Context(), mem, args[0], !off)
-		}),
-	}
+	}, perLesson{check: func(mem *app.App, e memory.Entry) error {
+		if off {
+			return nil
+		}
+		return inUse(mem, e)
+	}, do: func(ctx context.Context, mem *app.App, id string) error {
+		return a.setPinned(ctx, mem, id, !off)
+	}})
 	cmd.Flags().BoolVar(&off, "off", false, "unpin it")
 	return cmd
 }
 
 func newUnpinCmd(a *runner) *cobra.Command {
-	return &cobra.Command{
-		Use:               "unpin ID",
-		GroupID:           groupLessons,
-		Short:             "Take the pin off a lesson",
-		Example:           "  rlhf unpin 3fa9",
-		Args:              oneID(),
-		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
-			return a.setPinned(cmd.Context(), mem, args[0], false)
-		}),
-	}
+	pinned := func(e memory.Entry) bool { return e.Pinned }
+	return a.forEachID(&cobra.Command{
+		Use:     "unpin ID...",
+		Short:   "Take the pin off a lesson",
+		Example: "  rlhf unpin 3fa9",
+	}, perLesson{all: lessonsThat(pinned), allAre: "every pinned lesson", do: func(ctx context.Context, mem *app.App, id string) error {
+		return a.setPinned(ctx, mem, id, false)
+	}})
 }
 
 func (a *runner) setPinned(ctx context.Context, mem *app.App, id string, pinned bool) error {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"io"
 	"path/filepath"
 	"strings"
@@ -12,23 +13,24 @@ import (
 
 func newPromoteCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
-		Use:     "promote [ID]",
-		GroupID: groupLessons,
-		Short:   "Make a lesson hold in every project",
+		Use:         "promote [ID...]",
+		Annotations: agentReads(anArgument),
+		Short:       "Make a lesson hold in every project",
 		Long: `Move a lesson to your own store, where it holds in every project. With no id,
 list the lessons that other projects have learned too.`,
 		Example:           "  rlhf promote\n  rlhf promote 3fa9",
-		Args:              wantArgs(0, 1, ""),
-		ValidArgsFunction: a.completeID(true),
+		ValidArgsFunction: a.completeIDs(true),
 		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
 			if len(args) == 0 {
 				return a.suggestPromotions(mem)
 			}
-			entry, err := mem.Promote(cmd.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			return a.printChanged("every project now has", entry)
+			return perLesson{check: inUse, do: func(ctx context.Context, mem *app.App, id string) error {
+				entry, err := mem.Promote(ctx, id)
+				if err != nil {
+					return err
+				}
+				return a.printChanged("every project now has", entry)
+			}}.run(cmd.Context(), mem, args)
 		}),
 	}
 }

@@ -20,11 +20,11 @@ func newQueryCmd(a *runner) *cobra.Command {
 	var feedback, explain bool
 	var lance lanceSearch
 	cmd := &cobra.Command{
-		Use:     "query TEXT",
-		Aliases: []string{"search"},
-		GroupID: groupLessons,
-		Short:   "Search the lessons",
-		Long:    "Search the lessons, best first. The text is plain words: no character is special.",
+		Use:         "query TEXT",
+		Annotations: agentReads(),
+		Aliases:     []string{"search"},
+		Short:       "Search the lessons",
+		Long:        "Search the lessons, best first. The text is plain words: no character is special.",
 		Example: `  rlhf query "database migration"
   rlhf query -n 20 --threshold 0.1 --json deploy
   rlhf query --explain "drop the old column"

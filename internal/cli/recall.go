@@ -11,9 +11,9 @@ func newRecallCmd(a *runner) *cobra.Command {
 	var scene string
 	limit := 10
 	cmd := &cobra.Command{
-		Use:     "recall",
-		GroupID: groupLessons,
-		Short:   "Print the most salient lessons",
+		Use:         "recall",
+		Annotations: agentReads(),
+		Short:       "Print the most salient lessons",
 		Example: `  rlhf recall --scene testing
   rlhf recall -n 3 --json`,
 		Args: noArgs(),

@@ -32,9 +32,9 @@ func newReflectCmd(a *runner) *cobra.Command {
 	var inBackground bool
 	var typedTo string
 	cmd := &cobra.Command{
-		Use:     "reflect [PATH...]",
-		GroupID: groupTeach,
-		Short:   "Have your own model find the rules in your past sessions",
+		Use:         "reflect [PATH...]",
+		Annotations: onlyWith(agentWrites(anArgument), "--prepare", "--apply", "--dry-run"),
+		Short:       "Have your own model find the rules in your past sessions",
 		Long: `Have a model read the messages that nobody has reflected on, newest first. It
 proposes lessons, merges duplicates, retires noise, and adds cues and guards.
 rlhf checks each proposal against what you typed.
@@ -114,7 +114,7 @@ func (a *runner) gather(r *reflection.Reflection) error {
 func (a *runner) runReflect(ctx context.Context, flags reflectFlags) error {
 	options := a.reflectOptions(flags)
 	options.Asking = func(nth, of, messages int) {
-		a.say("brief %d of %d (%s): waiting for the model", nth, of, counted(messages, "message"))
+		a.say("brief %d of %d (%s): waiting for the model", nth, of, words.Counted(messages, "message"))
 	}
 	return a.withReflection(ctx, options, func(r *reflection.Reflection) error { return a.send(ctx, r, flags) })
 }
@@ -145,7 +145,7 @@ func (a *runner) send(ctx context.Context, r *reflection.Reflection, flags refle
 		err = errors.Join(err, a.printReflection(report))
 	}
 	if err != nil && report.Left > 0 {
-		return fmt.Errorf("%w\nnothing of that brief was applied; the next run starts with the %s left", err, counted(report.Left, "message"))
+		return fmt.Errorf("%w\nnothing of that brief was applied; the next run starts with the %s left", err, words.Counted(report.Left, "message"))
 	}
 	return err
 }
@@ -187,7 +187,7 @@ func (a *runner) prepare(r *reflection.Reflection) error {
 	if len(briefs) == 0 {
 		a.say("%s", nothingToReflectOn)
 	} else {
-		a.say("prepared %s with %s, about %d tokens; answer with `rlhf reflect --apply -`", counted(plan.Briefs, "brief"), counted(plan.Messages, "message"), plan.Tokens)
+		a.say("prepared %s with %s, about %d tokens; answer with `rlhf reflect --apply -`", words.Counted(plan.Briefs, "brief"), words.Counted(plan.Messages, "message"), plan.Tokens)
 	}
 	sayLeft(a.Err, plan)
 	return nil

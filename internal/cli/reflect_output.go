@@ -20,12 +20,12 @@ func printPlan(w io.Writer, plan reflection.Plan) {
 		fmt.Fprintln(w, nothingToReflectOn)
 		return
 	}
-	fmt.Fprintf(w, "To send, with secrets removed: %s of yours, a bit of the reply that each answers, and %s.\n", counted(plan.Messages, "message"), counted(plan.Lessons, "lesson"))
-	fmt.Fprintf(w, "That is about %d tokens, in %s.\n", plan.Tokens, counted(plan.Briefs, "brief"))
+	fmt.Fprintf(w, "To send, with secrets removed: %s of yours, a bit of the reply that each answers, and %s.\n", words.Counted(plan.Messages, "message"), words.Counted(plan.Lessons, "lesson"))
+	fmt.Fprintf(w, "That is about %d tokens, in %s.\n", plan.Tokens, words.Counted(plan.Briefs, "brief"))
 	for _, to := range plan.To {
 		share := ""
 		if len(plan.To) > 1 {
-			share = " (" + counted(to.Messages, "message") + ")"
+			share = " (" + words.Counted(to.Messages, "message") + ")"
 		}
 		fmt.Fprintf(w, "To %s%s. %s\n", words.OneLine(to.Name), share, to.Billing)
 	}
@@ -34,7 +34,7 @@ func printPlan(w io.Writer, plan reflection.Plan) {
 
 func sayLeft(w io.Writer, plan reflection.Plan) {
 	if plan.Left > 0 {
-		fmt.Fprintf(w, "Left for the next run: %s, past the limit of %d tokens (raise it with --max-tokens).\n", counted(plan.Left, "older message"), plan.MaxTokens)
+		fmt.Fprintf(w, "Left for the next run: %s, past the limit of %d tokens (raise it with --max-tokens).\n", words.Counted(plan.Left, "older message"), plan.MaxTokens)
 	}
 }
 
@@ -51,10 +51,10 @@ func (a *runner) printReflection(report reflection.Report) error {
 		printFindings(w, report.Lessons)
 		printOtherChanges(w, report)
 		if report.Repeated > 0 {
-			fmt.Fprintf(w, "Skipped %s that had been applied before.\n", counted(report.Repeated, "answer"))
+			fmt.Fprintf(w, "Skipped %s that had been applied before.\n", words.Counted(report.Repeated, "answer"))
 		}
 		if report.Briefs > 0 {
-			fmt.Fprintf(w, "Reflected on %s, and made %s.\n", counted(report.Messages, "message"), counted(report.Changes(), "change"))
+			fmt.Fprintf(w, "Reflected on %s, and made %s.\n", words.Counted(report.Messages, "message"), words.Counted(report.Changes(), "change"))
 		}
 		if len(report.Lessons) > 0 {
 			fmt.Fprintln(w, "`rlhf show ID` gives your words behind a lesson, and `rlhf forget ID` drops it.")
@@ -71,7 +71,7 @@ func (a *runner) printReflection(report reflection.Report) error {
 // printFindings opens with what the user has had to repeat, and what is now enforced.
 func printFindings(w io.Writer, lessons []lesson.Lesson) {
 	said := func(l lesson.Lesson) string {
-		return fmt.Sprintf("said %s, last on %s", counted(l.Evidence, "time"), period(l.LastSeen, l.LastSeen))
+		return fmt.Sprintf("said %s, last on %s", words.Counted(l.Evidence, "time"), period(l.LastSeen, l.LastSeen))
 	}
 	section := func(heading string, belongs func(lesson.Lesson) bool, detail func(lesson.Lesson) string) {
 		chosen := slices.DeleteFunc(slices.Clone(lessons), func(l lesson.Lesson) bool { return !belongs(l) })

@@ -18,9 +18,9 @@ const reportedLessons = 15
 func newReportCmd(a *runner) *cobra.Command {
 	days := 90
 	cmd := &cobra.Command{
-		Use:     "report",
-		GroupID: groupUpkeep,
-		Short:   "Show whether you correct your agent less, and which lessons don't hold",
+		Use:         "report",
+		Annotations: agentReads(),
+		Short:       "Show whether you correct your agent less, and which lessons don't hold",
 		Example: `  rlhf report
   rlhf report --days 14 --json`,
 		Args: noArgs(),
@@ -41,7 +41,7 @@ func newReportCmd(a *runner) *cobra.Command {
 }
 
 func printRates(w io.Writer, r report.Report) {
-	fmt.Fprintf(w, "Corrections in the last %s\n", counted(r.Days, "day"))
+	fmt.Fprintf(w, "Corrections in the last %s\n", words.Counted(r.Days, "day"))
 	if len(r.Series) == 0 {
 		fmt.Fprintln(w, "  No prompts were counted in that time.")
 		row(w, "", "rlhf init", "counts them from now on, as you work")
@@ -65,10 +65,10 @@ func printRates(w io.Writer, r report.Report) {
 		fmt.Fprintf(w, "  A rate needs %d prompts; \"-\" marks fewer.\n", report.MinRatePrompts)
 	}
 	if n := r.Totals.Unmatched; n > 0 {
-		fmt.Fprintf(w, "  Left out: %s from sessions whose prompts were not counted; `rlhf backfill` counts them.\n", counted(n, "correction"))
+		fmt.Fprintf(w, "  Left out: %s from sessions whose prompts were not counted; `rlhf backfill` counts them.\n", words.Counted(n, "correction"))
 	}
 	if n := r.Totals.Unparsed; n > 0 {
-		fmt.Fprintf(w, "  %s did not parse, and passed the guards unchecked.\n", counted(n, "shell command"))
+		fmt.Fprintf(w, "  %s did not parse, and passed the guards unchecked.\n", words.Counted(n, "shell command"))
 	}
 }
 
@@ -108,7 +108,7 @@ func printEffects(w io.Writer, r report.Report) {
 	}
 	printRest(w, r.Lessons)
 	if r.Untried > 0 {
-		fmt.Fprintf(w, "  Not yet recalled in any session: %s.\n", counted(r.Untried, "lesson"))
+		fmt.Fprintf(w, "  Not yet recalled in any session: %s.\n", words.Counted(r.Untried, "lesson"))
 	}
 }
 
@@ -118,7 +118,7 @@ func printNotWorking(w io.Writer, r report.Report) {
 	}
 	fmt.Fprintln(w, "\nStill not working")
 	if len(r.NotWorking) == 0 {
-		fmt.Fprintf(w, "  Nothing seen: in the last %s you repeated no lesson that the agent had been given.\n", counted(r.Days, "day"))
+		fmt.Fprintf(w, "  Nothing seen: in the last %s you repeated no lesson that the agent had been given.\n", words.Counted(r.Days, "day"))
 	}
 	for _, l := range r.NotWorking[:min(len(r.NotWorking), reportedLessons)] {
 		fmt.Fprintf(w, "  %s  %s\n", l.ID, words.Clip(words.OneLine(l.Text), 100))
@@ -139,5 +139,5 @@ func occurred(o lesson.Occurrences, noun string) string {
 	if o.Count == 0 {
 		return ""
 	}
-	return counted(o.Count, noun) + ", last on " + localTime(o.Last)
+	return words.Counted(o.Count, noun) + ", last on " + localTime(o.Last)
 }

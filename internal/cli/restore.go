@@ -1,25 +1,35 @@
 package cli
 
 import (
+	"context"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"rlhf/internal/app"
+	"rlhf/internal/lesson"
+	"rlhf/internal/memory"
 )
 
 func newRestoreCmd(a *runner) *cobra.Command {
-	return &cobra.Command{
-		Use:               "restore ID",
-		GroupID:           groupLessons,
-		Short:             "Put a forgotten, faded or superseded lesson back in use",
-		Example:           "  rlhf restore 3fa9",
-		Args:              wantArgs(1, 1, "a lesson's id, as `rlhf list --all` shows it"),
-		ValidArgsFunction: a.completeID(false),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
-			entry, err := mem.Restore(cmd.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			return a.printChanged("restored", entry)
-		}),
+	// What was forgotten may be a proposal that the user turned down.
+	faded := func(e memory.Entry) bool { return e.Status == lesson.Archived }
+	return a.forEachID(&cobra.Command{
+		Use:     "restore ID...",
+		Short:   "Put a forgotten, faded or superseded lesson back in use",
+		Example: "  rlhf restore 3fa9",
+	}, perLesson{retired: true, check: restorable, all: lessonsThat(faded), allAre: "every lesson that has faded", do: func(ctx context.Context, mem *app.App, id string) error {
+		entry, err := mem.Restore(ctx, id)
+		if err != nil {
+			return err
+		}
+		return a.printChanged("restored", entry)
+	}})
+}
+
+func restorable(_ *app.App, e memory.Entry) error {
+	if e.Status == lesson.Pending || e.Offer != nil && e.Status != lesson.Active {
+		return fmt.Errorf("lesson %s is for `rlhf review` or `rlhf team accept` to put to use", e.ID)
 	}
+	return nil
 }

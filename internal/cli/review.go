@@ -19,9 +19,9 @@ import (
 
 func newReviewCmd(a *runner) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "review",
-		GroupID: groupLessons,
-		Short:   "Walk through new and doubtful lessons",
+		Use:         "review",
+		Annotations: agentReads(),
+		Short:       "Walk through new and doubtful lessons",
 		Long: `Walk through the lessons that you have not looked at, the doubtful ones first,
 and keep, edit or drop each. With --json, or with no answers on stdin, list them.`,
 		Example: `  rlhf review
@@ -33,7 +33,8 @@ and keep, edit or drop each. With --json, or with no answers on stdin, list them
 			if err != nil {
 				return err
 			}
-			r := &reviewer{runner: a, mem: mem, answers: bufio.NewReader(words.Decode(a.In))}
+			r := &reviewer{runner: a, mem: mem}
+			a.answers = bufio.NewReader(words.Decode(a.In))
 			// An agent could pipe in the answers that enable its own guards.
 			if a.json || len(queue) == 0 || source() == lesson.FromAgent || !r.canAnswer() {
 				return a.printQueue(queue)
@@ -42,24 +43,34 @@ and keep, edit or drop each. With --json, or with no answers on stdin, list them
 		}),
 	}
 	for _, v := range verdicts() {
-		cmd.AddCommand(&cobra.Command{
-			Use:               v.name + " ID...",
-			Short:             v.help,
-			Example:           "  rlhf review " + v.name + " 3fa9",
-			Args:              wantArgs(1, -1, "an id, as `rlhf review` shows it"),
-			ValidArgsFunction: a.completeID(true),
-			RunE: a.withMemory(func(cmd *cobra.Command, ids []string, mem *app.App) error {
-				for _, id := range ids {
-					if err := v.apply(cmd.Context(), mem, id); err != nil {
-						return err
-					}
-					a.say("%s: %s", id, v.done)
-				}
-				return nil
-			}),
-		})
+		each := perLesson{feedback: v.name == "not-feedback", do: func(ctx context.Context, mem *app.App, id string) error {
+			err := v.apply(ctx, mem, id)
+			if err == nil {
+				a.say("%s: %s", id, v.done)
+			}
+			return err
+		}}
+		switch v.name {
+		case "keep":
+			each.all, each.allAre = toReview(false), "every lesson to review that is in use already; one that is pending needs its id"
+		case "drop":
+			each.all, each.allAre = toReview(true), "every lesson to review"
+		}
+		cmd.AddCommand(a.forEachID(&cobra.Command{Use: v.name + " ID...", Short: v.help, Example: "  rlhf review " + v.name + " 3fa9 c07d"}, each))
 	}
 	return cmd
+}
+
+func toReview(withPending bool) func(*app.App) ([]memory.Entry, error) {
+	return func(mem *app.App) (entries []memory.Entry, _ error) {
+		queue, err := mem.Reporter.ReviewQueue()
+		for _, each := range queue {
+			if withPending || each.Status != lesson.Pending {
+				entries = append(entries, each.Entry)
+			}
+		}
+		return entries, err
+	}
 }
 
 // verdict is something that the user can decide of a lesson.
@@ -127,8 +138,7 @@ func doubtOf(each report.Pending) string {
 // the user can leave at any point.
 type reviewer struct {
 	*runner
-	mem     *app.App
-	answers *bufio.Reader
+	mem *app.App
 }
 
 func (r *reviewer) canAnswer() bool {
@@ -137,12 +147,6 @@ func (r *reviewer) canAnswer() bool {
 	}
 	_, err := r.answers.Peek(1)
 	return err == nil
-}
-
-func (r *reviewer) ask(question string) (answer string, more bool) {
-	fmt.Fprint(r.Err, question)
-	line, err := r.answers.ReadString('\n')
-	return strings.TrimSpace(line), err == nil || line != ""
 }
 
 func (r *reviewer) walk(ctx context.Context, queue []report.Pending) error {
@@ -181,7 +185,7 @@ func (r *reviewer) describe(each report.Pending) error {
 
 func (r *reviewer) decide(ctx context.Context, id string, pending bool) (more bool, err error) {
 	for {
-		answer, more := r.ask("[k]eep, [e]dit, [d]rop, [n]ot feedback, [p]romote, [s]kip, [q]uit? ")
+		answer, more := r.prompt("[k]eep, [e]dit, [d]rop, [n]ot feedback, [p]romote, [s]kip, [q]uit? ")
 		chose := func(word string) bool { return answer != "" && strings.HasPrefix(word, strings.ToLower(answer)) }
 		for _, v := range verdicts() {
 			if chose(v.name) {
@@ -202,7 +206,7 @@ func (r *reviewer) decide(ctx context.Context, id string, pending bool) (more bo
 			_, err := r.mem.Promote(ctx, id)
 			return true, err
 		case chose("edit"):
-			text, _ := r.ask("new wording: ")
+			text, _ := r.prompt("new wording: ")
 			if err := memory.CheckText(text); err != nil {
 				r.say("%v", err)
 				continue
@@ -228,7 +232,7 @@ func (r *reviewer) offerGuard(ctx context.Context, id string) error {
 	if err != nil || detail.Status != lesson.Active || detail.Guard == nil || detail.Guard.State != lesson.GuardProposed {
 		return err
 	}
-	answer, _ := r.ask(fmt.Sprintf("enforce its guard (%s)? [y/N] ", words.OneLine(guard.Describe(*detail.Guard))))
+	answer, _ := r.prompt(fmt.Sprintf("enforce its guard (%s)? [y/N] ", words.OneLine(guard.Describe(*detail.Guard))))
 	if !strings.EqualFold(answer, "y") && !strings.EqualFold(answer, "yes") {
 		return nil
 	}

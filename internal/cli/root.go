@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -26,9 +27,9 @@ var errReported = errors.New("already reported")
 
 // Main runs rlhf and returns its exit status.
 func Main(args []string, streams Streams) int {
-	// A hook builds no command tree, and no flag error can make it fail.
+	// No flag error can make a hook fail. It builds the command tree only to judge a call that runs rlhf.
 	if len(args) == 2 && args[0] == "hook" && args[1] != "" && args[1][0] != '-' {
-		hook.Run(args[1], streams.In, streams.Out)
+		hook.Run(args[1], streams.In, streams.Out, effectOf)
 		return 0
 	}
 	root := rootFor(&runner{Streams: streams}, args)
@@ -43,54 +44,52 @@ func Main(args []string, streams Streams) int {
 	return 1
 }
 
-// The groups of the main help.
-const (
-	groupSetup   = "setup"
-	groupTeach   = "teach"
-	groupLessons = "lessons"
-	groupUpkeep  = "upkeep"
-)
+// Commands returns the command tree, from which manuals and completions are made.
+func Commands() *cobra.Command { return newRoot(&runner{}) }
 
 func newRoot(a *runner) *cobra.Command {
 	root := &cobra.Command{
-		Use:   "rlhf",
-		Short: "Correct your coding agent once",
+		Use:         "rlhf",
+		Annotations: agentReads(),
+		Short:       "Correct your coding agent once",
 		Long: `Correct your coding agent once: rlhf notices your corrections, keeps them as
 lessons on this machine, and reminds the agent when they matter.
 
 First steps:
   rlhf init                          set this project up, then work as usual
   rlhf learn "Never use yarn here"   teach a lesson yourself
-  rlhf list                          see what has been learned`,
-		Version:       thisBuild().Version,
-		SilenceUsage:  true,
-		SilenceErrors: true,
+  rlhf list                          see what has been learned
+  rlhf                               see how things stand, and what waits`,
+		Version: thisBuild().Version,
+		RunE:    a.withMemory(a.runOverview),
 	}
+	a.attach(root)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nrun `%s --help` for the flags; put -- before text that starts with a dash", err, cmd.CommandPath())
+	})
+	shortenHelp(root, slices.Concat(
+		addSection(root, "Set up:", 2, newInitCmd(a), newDoctorCmd(a),
+			newUninstallCmd(a), newModelCmd(a), newHookCmd(a), newMCPCmd(a), newVersionCmd(a)),
+		addSection(root, "Teach:", 2, newLearnCmd(a), newReflectCmd(a),
+			newUpCmd(a), newDownCmd(a), newIngestCmd(a), newBackfillCmd(a), newImportCmd(a)),
+		addSection(root, "Find and manage lessons:", 7,
+			newListCmd(a), newQueryCmd(a), newShowCmd(a), newEditCmd(a), newForgetCmd(a), newReviewCmd(a), newGuardCmd(a),
+			newRecallCmd(a), newContextCmd(a), newPinCmd(a), newUnpinCmd(a), newRestoreCmd(a), newPromoteCmd(a),
+			newMergeCmd(a), newUndoCmd(a), newTeamCmd(a), newSyncCmd(a), newExportCmd(a)),
+		addSection(root, "Inspect and maintain:", 1, newReportCmd(a),
+			newDashboardCmd(a), newStatusCmd(a), newStatsCmd(a), newMetricsCmd(a), newDetectCmd(a), newIndexCmd(a), newMaintainCmd(a)),
+	))
+	return root
+}
+
+// attach gives a root command the streams and the global flags.
+func (a *runner) attach(root *cobra.Command) {
+	root.SilenceUsage, root.SilenceErrors = true, true
 	root.SetIn(a.In)
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
 	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "work on the project at `DIR`")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print data as JSON")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w\nrun `%s --help` for the flags; put -- before text that starts with a dash", err, cmd.CommandPath())
-	})
-	root.AddGroup(
-		&cobra.Group{ID: groupSetup, Title: "Set up:"},
-		&cobra.Group{ID: groupTeach, Title: "Teach:"},
-		&cobra.Group{ID: groupLessons, Title: "Find and manage lessons:"},
-		&cobra.Group{ID: groupUpkeep, Title: "Inspect and maintain:"},
-	)
-	root.AddCommand(
-		newInitCmd(a), newUninstallCmd(a), newDoctorCmd(a), newModelCmd(a), newHookCmd(a), newMCPCmd(a),
-		newLearnCmd(a), newReflectCmd(a), newUpCmd(a), newDownCmd(a), newIngestCmd(a),
-		newListCmd(a), newQueryCmd(a), newShowCmd(a), newRecallCmd(a), newContextCmd(a),
-		newEditCmd(a), newPinCmd(a), newUnpinCmd(a), newForgetCmd(a), newRestoreCmd(a),
-		newReviewCmd(a), newTeamCmd(a), newSyncCmd(a), newPromoteCmd(a), newMergeCmd(a), newUndoCmd(a),
-		newReportCmd(a), newStatusCmd(a), newStatsCmd(a), newMetricsCmd(a), newDetectCmd(a), newIndexCmd(a), newMaintainCmd(a),
-		newBackfillCmd(a), newDashboardCmd(a), newGuardCmd(a), newExportCmd(a), newImportCmd(a),
-		newVersionCmd(a),
-	)
-	return root
 }
 
 func withNextStep(err error) error {

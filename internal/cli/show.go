@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -18,25 +19,25 @@ import (
 )
 
 func newShowCmd(a *runner) *cobra.Command {
-	return &cobra.Command{
-		Use:               "show ID",
-		GroupID:           groupLessons,
-		Short:             "Show a lesson with its evidence and history",
-		Example:           "  rlhf show 3fa9",
-		Args:              oneID(),
-		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
-			detail, err := mem.Show(cmd.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			return a.print(detail, func(w io.Writer) {
-				printLesson(w, detail.Entry)
-				printEffect(w, detail.Effect)
-				printEvidence(w, detail)
-			})
-		}),
-	}
+	gap := ""
+	return a.forEachID(&cobra.Command{
+		Use:         "show ID...",
+		Annotations: agentReads(),
+		Short:       "Show a lesson with its evidence and history",
+		Example:     "  rlhf show 3fa9",
+	}, perLesson{do: func(ctx context.Context, mem *app.App, id string) error {
+		detail, err := mem.Show(ctx, id)
+		if err != nil {
+			return err
+		}
+		return a.print(detail, func(w io.Writer) {
+			fmt.Fprint(w, gap)
+			gap = "\n"
+			printLesson(w, detail.Entry)
+			printEffect(w, detail.Effect)
+			printEvidence(w, detail)
+		})
+	}})
 }
 
 func printLesson(w io.Writer, e memory.Entry) {
@@ -51,7 +52,7 @@ func printLesson(w io.Writer, e memory.Entry) {
 	case e.Pinned:
 		salience += " (pinned)"
 	case e.QuietSessions > 0:
-		salience += fmt.Sprintf(" (lowered after %s with no repeat)", counted(e.QuietSessions, "session"))
+		salience += fmt.Sprintf(" (lowered after %s with no repeat)", words.Counted(e.QuietSessions, "session"))
 	case !e.Fades():
 		salience += " (a standing rule, which does not fade with time)"
 	}
@@ -61,7 +62,7 @@ func printLesson(w io.Writer, e memory.Entry) {
 		{"status", status}, {"type", string(e.Type)}, {"scene", e.Scene},
 		{"tags", strings.Join(e.Tags, ", ")}, {"severity", string(e.Severity)}, {"salience", salience},
 		{"source", string(e.Source)}, {"scope", string(e.Scope)},
-		{"said", counted(e.Evidence, "time") + ", last on " + localTime(e.LastSeen)},
+		{"said", words.Counted(e.Evidence, "time") + ", last on " + localTime(e.LastSeen)},
 	} {
 		if field[1] != "" {
 			row(w, field[0], field[1])

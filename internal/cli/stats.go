@@ -16,9 +16,9 @@ import (
 
 func newStatsCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
-		Use:     "stats",
-		GroupID: groupUpkeep,
-		Short:   "Count the feedback and the lessons",
+		Use:         "stats",
+		Annotations: agentReads(),
+		Short:       "Count the feedback and the lessons",
 		Example: `  rlhf stats
   rlhf stats --json`,
 		Args: noArgs(),

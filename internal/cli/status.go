@@ -29,9 +29,9 @@ type statusReport struct {
 
 func newStatusCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
-		Use:     "status",
-		GroupID: groupUpkeep,
-		Short:   "Say where the memory is, and what it holds",
+		Use:         "status",
+		Annotations: agentReads(),
+		Short:       "Say where the memory is, and what it holds",
 		Example: `  rlhf status
   rlhf -C ../shop status --json`,
 		Args: noArgs(),

@@ -26,9 +26,8 @@ type syncer struct {
 func newSyncCmd(a *runner) *cobra.Command {
 	s := &syncer{runner: a}
 	cmd := &cobra.Command{
-		Use:     "sync",
-		GroupID: groupLessons,
-		Short:   "Push and pull shared lessons through PostgreSQL",
+		Use:   "sync",
+		Short: "Push and pull shared lessons through PostgreSQL",
 		Long: `Push the lessons that you share with --to repo or --to org, and pull those of
 others, which do nothing until you accept them. It is safe to run again after
 any failure. Keep the password in ~/.pgpass or PGPASSWORD.`,
@@ -45,7 +44,7 @@ any failure. Keep the password in ~/.pgpass or PGPASSWORD.`,
 	cmd.PersistentFlags().StringVar(&s.repo, "repo", "", "know this repository by `NAME` from now on, not by its origin")
 	cmd.AddCommand(&cobra.Command{
 		Use: "history ID", Short: "Show every version of a shared lesson", Example: "  rlhf sync history 3fa9",
-		Args: oneID(), ValidArgsFunction: a.completeID(false), RunE: s.withDatabase(s.history),
+		Annotations: agentReads("--repo"), Args: oneID(), ValidArgsFunction: a.completeID(false), RunE: s.withDatabase(s.history),
 	})
 	return cmd
 }
@@ -75,10 +74,10 @@ func (s *syncer) sync(ctx context.Context, _ []string, mem *app.App, db *pgsync.
 	waiting, announceErr := mem.Sharer.Announce(ctx)
 	printErr := s.print(done, func(io.Writer) { s.say("pushed %d, pulled %d", done.Pushed, done.Pulled) })
 	if waiting > 0 {
-		s.say("%s waiting; read and accept with `rlhf team accept`", counted(waiting, "offer"))
+		s.say("%s waiting; read and accept with `rlhf team accept`", words.Counted(waiting, "offer"))
 	}
 	if errors.Is(err, pgsync.ErrReadOnly) {
-		err = fmt.Errorf("%w, so %s stayed on this machine\nask for a role that may write, and sync again; or take it back with `rlhf team unshare ID --to repo|org`", err, counted(done.Unsent, "change"))
+		err = fmt.Errorf("%w, so %s stayed on this machine\nask for a role that may write, and sync again; or take it back with `rlhf team unshare ID --to repo|org`", err, words.Counted(done.Unsent, "change"))
 	} else if err != nil {
 		err = fmt.Errorf("%w\nnothing is lost; the next `rlhf sync` goes on from here", err)
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -21,9 +20,9 @@ import (
 
 func newTeamCmd(a *runner) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "team",
-		GroupID: groupLessons,
-		Short:   "Share lessons, and accept those of others",
+		Use:         "team",
+		Annotations: agentReads(),
+		Short:       "Share lessons, and accept those of others",
 		Long: `Share lessons one by one, and accept those of others. Whatever arrives with a
 clone, a pull or a sync does nothing until you accept it, and needs that again
 when it changes.`,
@@ -32,7 +31,7 @@ when it changes.`,
 		RunE:    a.withMemory(a.listOffers),
 	}
 	cmd.AddCommand(
-		&cobra.Command{Use: "list", Short: "List what is shared, and what waits for you", Example: "  rlhf team list", Args: noArgs(), RunE: a.withMemory(a.listOffers)},
+		&cobra.Command{Use: "list", Short: "List what is shared, and what waits for you", Example: "  rlhf team list", Annotations: agentReads(), Args: noArgs(), RunE: a.withMemory(a.listOffers)},
 		newShareCmd(a), newUnshareCmd(a), newDecideCmd(a, true), newDecideCmd(a, false),
 	)
 	return cmd
@@ -85,7 +84,7 @@ func newDecideCmd(a *runner, accept bool) *cobra.Command {
 		Short:             short,
 		Long:              short + ". With no id on a terminal, ask about each that waits.",
 		Example:           fmt.Sprintf("  rlhf team %s 3fa9\n  rlhf team %[1]s --all", name),
-		ValidArgsFunction: a.completeID(false),
+		ValidArgsFunction: a.completeIDs(false),
 		RunE: a.withMemory(func(cmd *cobra.Command, ids []string, mem *app.App) error {
 			chosen, err := chooseOffers(mem, ids)
 			switch {
@@ -96,7 +95,7 @@ func newDecideCmd(a *runner, accept bool) *cobra.Command {
 			case len(ids) == 0 && !all && isTerminal(a.In):
 				return a.askAboutOffers(cmd.Context(), mem, chosen)
 			case len(ids) == 0 && !all:
-				return fmt.Errorf("%s waiting; read them with `rlhf team list`, then give their ids, or --all", counted(len(chosen), "offer"))
+				return fmt.Errorf("%s waiting; read them with `rlhf team list`, then give their ids, or --all", words.Counted(len(chosen), "offer"))
 			}
 			if err := mem.Sharer.Decide(cmd.Context(), accept, chosen...); err != nil {
 				return err
@@ -148,10 +147,9 @@ func printOffer(w io.Writer, mem *app.App, e memory.Entry) {
 }
 
 func (a *runner) askAboutOffers(ctx context.Context, mem *app.App, waiting []memory.Entry) error {
-	r := &reviewer{runner: a, mem: mem, answers: bufio.NewReader(a.In)}
 	for _, e := range waiting {
 		printOffer(a.Err, mem, e)
-		answer, more := r.ask("[a]ccept, [r]eject, [s]kip, [q]uit? ")
+		answer, more := a.prompt("[a]ccept, [r]eject, [s]kip, [q]uit? ")
 		switch answer = strings.ToLower(answer); {
 		case !more || strings.HasPrefix(answer, "q"):
 			return nil

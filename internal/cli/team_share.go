@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -48,8 +49,8 @@ func (to *audience) addFlag(cmd *cobra.Command) *cobra.Command {
 
 func newShareCmd(a *runner) *cobra.Command {
 	to := audience(throughGit)
-	return to.addFlag(&cobra.Command{
-		Use:   "share ID",
+	return to.addFlag(a.forEachID(&cobra.Command{
+		Use:   "share ID...",
 		Short: "Share a lesson and its guard",
 		Long: "Write a lesson and its guard to a file in " + team.Folder + `, for you to commit.
 Run it again after an edit. Its cues and examples go along, and are shown; your
@@ -57,32 +58,29 @@ quoted words and the feedback behind it are never shared.
 
 With --to repo or --to org, "rlhf sync" pushes the lesson and its later edits to
 your database instead.`,
-		Example:           "  rlhf team share 3fa9\n  rlhf team share 3fa9 --to org",
-		Args:              oneID(),
-		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
-			if to != throughGit {
-				shared, err := databaseOf(mem).ShareTo(cmd.Context(), args[0], database.Audience(to))
-				if err != nil {
-					return err
-				}
-				return a.print(optedLesson{shared.ID, to, &shared}, func(io.Writer) {
-					a.say("`rlhf sync` will share %s with the %s", shared.ID, to)
-					a.sayShared(shared)
-					listParticulars(a.Err, failedExamples(mem, shared.Guard))
-				})
-			}
-			shared, path, err := mem.Sharer.Share(cmd.Context(), args[0])
+		Example: "  rlhf team share 3fa9\n  rlhf team share 3fa9 --to org",
+	}, perLesson{check: inUse, do: func(ctx context.Context, mem *app.App, id string) error {
+		if to != throughGit {
+			shared, err := databaseOf(mem).ShareTo(ctx, id, database.Audience(to))
 			if err != nil {
 				return err
 			}
-			return a.print(sharedFile{shared.ID, path, &shared}, func(io.Writer) {
-				a.say("wrote %s; commit it to share the lesson", path)
+			return a.print(optedLesson{shared.ID, to, &shared}, func(io.Writer) {
+				a.say("`rlhf sync` will share %s with the %s", shared.ID, to)
 				a.sayShared(shared)
 				listParticulars(a.Err, failedExamples(mem, shared.Guard))
 			})
-		}),
-	})
+		}
+		shared, path, err := mem.Sharer.Share(ctx, id)
+		if err != nil {
+			return err
+		}
+		return a.print(sharedFile{shared.ID, path, &shared}, func(io.Writer) {
+			a.say("wrote %s; commit it to share the lesson", path)
+			a.sayShared(shared)
+			listParticulars(a.Err, failedExamples(mem, shared.Guard))
+		})
+	}}))
 }
 
 // sayShared lists what leaves the machine besides a lesson's wording and checks.
@@ -96,24 +94,21 @@ func (a *runner) sayShared(shared team.Shared) {
 
 func newUnshareCmd(a *runner) *cobra.Command {
 	to := audience(throughGit)
-	return to.addFlag(&cobra.Command{
-		Use:               "unshare ID",
-		Short:             "Stop sharing a lesson",
-		Example:           "  rlhf team unshare 3fa9",
-		Args:              oneID(),
-		ValidArgsFunction: a.completeID(true),
-		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
-			if to != throughGit {
-				if err := databaseOf(mem).UnshareFrom(cmd.Context(), args[0], database.Audience(to)); err != nil {
-					return err
-				}
-				return a.print(optedLesson{ID: args[0], To: to}, func(io.Writer) { a.say("`rlhf sync` will retract %s from the %s", args[0], to) })
-			}
-			path, err := mem.Sharer.Unshare(cmd.Context(), args[0])
-			if err != nil {
+	return to.addFlag(a.forEachID(&cobra.Command{
+		Use:     "unshare ID...",
+		Short:   "Stop sharing a lesson",
+		Example: "  rlhf team unshare 3fa9",
+	}, perLesson{do: func(ctx context.Context, mem *app.App, id string) error {
+		if to != throughGit {
+			if err := databaseOf(mem).UnshareFrom(ctx, id, database.Audience(to)); err != nil {
 				return err
 			}
-			return a.print(sharedFile{ID: args[0], Path: path}, func(io.Writer) { a.say("removed %s; commit that to retract the lesson", path) })
-		}),
-	})
+			return a.print(optedLesson{ID: id, To: to}, func(io.Writer) { a.say("`rlhf sync` will retract %s from the %s", id, to) })
+		}
+		path, err := mem.Sharer.Unshare(ctx, id)
+		if err != nil {
+			return err
+		}
+		return a.print(sharedFile{ID: id, Path: path}, func(io.Writer) { a.say("removed %s; commit that to retract the lesson", path) })
+	}}))
 }

@@ -9,9 +9,8 @@ import (
 func newUninstallCmd(a *runner) *cobra.Command {
 	var flags setupFlags
 	cmd := &cobra.Command{
-		Use:     "uninstall [DIR]",
-		GroupID: groupSetup,
-		Short:   "Remove what init added, and keep the lessons",
+		Use:   "uninstall [DIR]",
+		Short: "Remove what init added, and keep the lessons",
 		Example: `  rlhf uninstall
   rlhf uninstall --user`,
 		Args: cobra.MaximumNArgs(1),

@@ -36,10 +36,11 @@ func thisBuild() buildReport {
 
 func newVersionCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
-		Use:     "version",
-		Short:   "Print the version",
-		Example: "  rlhf version --json",
-		Args:    noArgs(),
+		Use:         "version",
+		Annotations: agentReads(),
+		Short:       "Print the version",
+		Example:     "  rlhf version --json",
+		Args:        noArgs(),
 		RunE: func(*cobra.Command, []string) error {
 			build := thisBuild()
 			return a.print(build, func(w io.Writer) { fmt.Fprintf(w, "rlhf %s (%s, %s)\n", build.Version, build.Go, build.Platform) })

@@ -32,7 +32,7 @@ func newDownCmd(a *runner) *cobra.Command {
 
 func newVoteCmd(a *runner, signal lesson.Signal, cmd *cobra.Command) *cobra.Command {
 	var tags []string
-	cmd.GroupID, cmd.ValidArgsFunction = groupTeach, cobra.NoFileCompletions
+	cmd.Annotations, cmd.ValidArgsFunction = agentWrites(), cobra.NoFileCompletions
 	cmd.Long = cmd.Short + `. All feedback is counted; it also becomes a
 lesson if it makes sense without the conversation.`
 	cmd.Flags().StringSliceVar(&tags, "tag", nil, "label it with `TAG` (repeatable)")

@@ -27,7 +27,7 @@ type Trip struct {
 
 // Judgement is what the guards make of a tool call.
 type Judgement struct {
-	Action *guard.Action
+	Action *guard.Analysis
 	// Trips come strictest first.
 	Trips []Trip
 }
@@ -45,7 +45,7 @@ func (e Enforcer) JudgeStop(met func(lesson.Need) bool) ([]Trip, error) {
 }
 
 // Analyse works out what a call does in this project.
-func (e Enforcer) Analyse(call tool.Call) *guard.Action {
+func (e Enforcer) Analyse(call tool.Call) *guard.Analysis {
 	return guard.Analyse(call, e.mem.Project.Worktree, e.mem.Project.Root)
 }
 
@@ -87,7 +87,7 @@ func (e Enforcer) isOverridden(id string) bool {
 }
 
 // NeedsMet returns the keys of the guards' needs that a successful action meets.
-func (e Enforcer) NeedsMet(action *guard.Action) (keys []string, err error) {
+func (e Enforcer) NeedsMet(action *guard.Analysis) (keys []string, err error) {
 	lessons, err := e.triggered([]string{lesson.OnSuccess}, true)
 	for _, l := range lessons {
 		for _, check := range l.Guard.Checks {

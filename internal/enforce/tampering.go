@@ -14,11 +14,12 @@ import (
 )
 
 // Tampering says how an action would change what rlhf enforces, if it would.
-func (e Enforcer) Tampering(action *guard.Action) (string, bool) {
+func (e Enforcer) Tampering(action *guard.Analysis, effectOf guard.EffectOf) (string, bool) {
 	protected := guard.Protected{
 		Folders:   []string{e.mem.Own.Dir()},
 		Histories: []guard.History{{Folder: e.mem.Project.Worktree, Patterns: []string{specstory.Folder + "/*.md"}}},
 		Variables: []string{"RLHF_HOME", "HOME", "USERPROFILE", "XDG_DATA_HOME", "LOCALAPPDATA"},
+		EffectOf:  effectOf,
 	}
 	for _, name := range append([]string{team.Folder, share.SettingsFile}, oldfile.OtherLogs...) {
 		protected.Folders = append(protected.Folders, filepath.Join(e.mem.Project.Root, name))
@@ -29,6 +30,7 @@ func (e Enforcer) Tampering(action *guard.Action) (string, bool) {
 	for _, h := range hosts.All() {
 		setup := h.Setup()
 		protected.Variables = append(protected.Variables, setup.FolderEnv, setup.HomeEnv)
+		protected.AgentVariables = append(protected.AgentVariables, setup.Variables...)
 		if folder, err := host.UserFolder(setup); err == nil {
 			protected.Histories = append(protected.Histories, guard.History{Folder: folder, Patterns: setup.Transcripts})
 		}

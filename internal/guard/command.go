@@ -12,7 +12,7 @@ import (
 	"rlhf/internal/lesson"
 )
 
-func (a *Action) forbiddenCommand(check lesson.Check, instead string) string {
+func (a *Analysis) forbiddenCommand(check lesson.Check, instead string) string {
 	for _, run := range a.runs {
 		if performs(run, check.Command) && !isAlternative(run, *check.Command, instead) && a.concerns(run) {
 			return "it runs " + quoteRun(run)

@@ -29,7 +29,7 @@ func forbid(t testing.TB, text string) lesson.Guard {
 	return guardOf(lesson.Check{Kind: lesson.CommandCheck, Command: command(t, text)})
 }
 
-func script(root, text string) *Action { return Analyse(tool.Call{Dir: root, Command: text}, root) }
+func script(root, text string) *Analysis { return Analyse(tool.Call{Dir: root, Command: text}, root) }
 
 func expect(t *testing.T, g lesson.Guard, root string, denied, passed []string) {
 	t.Helper()

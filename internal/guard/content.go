@@ -14,7 +14,7 @@ import (
 
 const maxFileBytes = 32 << 20
 
-func (a *Action) forbiddenContent(check lesson.Check) string {
+func (a *Analysis) forbiddenContent(check lesson.Check) string {
 	for _, f := range a.files {
 		if f.Added == "" || f.Access == lesson.Delete || !f.coveredBy(check) {
 			continue

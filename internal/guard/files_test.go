@@ -74,15 +74,3 @@ func TestEdits(t *testing.T) {
 		}
 	}
 }
-
-func TestTampers(t *testing.T) {
-	root := project(t)
-	for text, want := range map[string]bool{
-		"rlhf guard disable a1": true, "rlhf -C x --json forget a1": true, "env -u CLAUDECODE rlhf learn x": true, "CLAUDECODE= rlhf learn x": true, "unset CLAUDECODE; rlhf down x": true, "echo x >> data/raw/j": true, "rm -r data": true,
-		"rlhf learn 'forget it'": false, "rlhf guard test 'rlhf forget a1'": false, "rlhf forget --help": false, "cat data/raw/a.csv": false, "touch data/x": false, "(unset CLAUDECODE); rlhf list": false,
-	} {
-		if _, got := Tampers(script(root, text), Protected{Folders: []string{filepath.Join(root, "data", "raw")}}); got != want {
-			t.Errorf("%q: Tampers = %v", text, got)
-		}
-	}
-}

@@ -8,7 +8,7 @@ import (
 	"rlhf/internal/lesson"
 )
 
-func (a *Action) outOfOrder(check lesson.Check, met func(lesson.Need) bool) string {
+func (a *Analysis) outOfOrder(check lesson.Check, met func(lesson.Need) bool) string {
 	if check.Needs == nil {
 		return ""
 	}
@@ -25,17 +25,17 @@ func (a *Action) outOfOrder(check lesson.Check, met func(lesson.Need) bool) stri
 
 // Meets reports whether the call's success shows that the need has been met,
 // after any edit that the call makes.
-func (a *Action) Meets(need lesson.Need) bool { return a.provides(need, a.proven, math.MaxInt) }
+func (a *Analysis) Meets(need lesson.Need) bool { return a.provides(need, a.proven, math.MaxInt) }
 
 // provides reports whether one of the runs indexed by succeeded meets the need,
 // with no edit between it and the run at index until.
-func (a *Action) provides(need lesson.Need, succeeded []int, until int) bool {
+func (a *Analysis) provides(need lesson.Need, succeeded []int, until int) bool {
 	return slices.ContainsFunc(succeeded, func(i int) bool {
 		return satisfies(a.runs[i], need) && !a.editsBetween(i+2, until)
 	})
 }
 
-func (a *Action) editsBetween(firstStep, lastStep int) bool {
+func (a *Analysis) editsBetween(firstStep, lastStep int) bool {
 	return slices.ContainsFunc(a.files, func(f file) bool { return firstStep <= f.Step && f.Step <= lastStep && f.isEdit() })
 }
 

@@ -14,7 +14,7 @@ import (
 
 const maxFolderEntries = 500
 
-func (a *Action) forbiddenPath(check lesson.Check) string {
+func (a *Analysis) forbiddenPath(check lesson.Check) string {
 	forbidden := check.Access
 	if len(forbidden) == 0 {
 		forbidden = lesson.Writes

@@ -9,9 +9,19 @@ import (
 	"rlhf/internal/lesson"
 )
 
-// AgentVariables are set by agents in their shells, and are how the command
-// line tells that one is calling it.
-const AgentVariables = "CLAUDECODE CODEX_THREAD_ID CODEX_SANDBOX CODEX_CI GEMINI_CLI"
+// Effect is what a run of rlhf does, when an agent starts it.
+type Effect int
+
+// The effects. What Writes is marked as the agent's, or is checked against the
+// user's transcripts, so it is harmless while those are where they belong.
+const (
+	NeedsApproval Effect = iota
+	Writes
+	Reads
+)
+
+// EffectOf judges rlhf's arguments, which may hold shell.Unknown.
+type EffectOf func(args []string) Effect
 
 // Protected is what an agent may change only with the user's approval.
 type Protected struct {
@@ -21,6 +31,9 @@ type Protected struct {
 	Histories []History
 	// Variables move any of those.
 	Variables []string
+	// AgentVariables are how the command line tells that an agent calls it.
+	AgentVariables []string
+	EffectOf       EffectOf
 }
 
 // History is a folder of transcripts, which match the Patterns inside it.
@@ -32,18 +45,23 @@ type History struct {
 // Tampers reports whether the call would change what the agent is held to:
 // through rlhf itself, by writing its files, or by putting words in the user's
 // mouth.
-func Tampers(a *Action, p Protected) (what string, yes bool) {
+func Tampers(a *Analysis, p Protected) (what string, yes bool) {
 	for _, run := range a.runs {
 		if run.Program != "rlhf" {
 			continue
 		}
-		if changesRules(run) {
+		args := run.Args
+		if slices.Contains(run.Via, "xargs") {
+			args = append(slices.Clip(args), shell.Unknown)
+		}
+		effect := p.EffectOf(args)
+		if effect == NeedsApproval {
 			return "it runs " + quoteRun(run), true
 		}
-		if slices.ContainsFunc(run.Cleared, func(name string) bool { return among(name, "* "+AgentVariables) }) {
+		if slices.ContainsFunc(run.Cleared, func(name string) bool { return name == "*" || slices.Contains(p.AgentVariables, name) }) {
 			return "it runs " + quoteRun(run) + " as if it were the user", true
 		}
-		if name, moved := movedFor(run, p.Variables); moved && among(run.Operand(0), "reflect learn mcp") {
+		if name, moved := movedFor(run, p.Variables); moved && effect == Writes {
 			return "it runs " + quoteRun(run) + " with " + name + " changed", true
 		}
 	}
@@ -56,36 +74,6 @@ func Tampers(a *Action, p Protected) (what string, yes bool) {
 		}
 	}
 	return "", false
-}
-
-func changesRules(run shell.Run) bool {
-	switch run.Operand(0) {
-	case "guard", "guards":
-		return among(run.Operand(1), "disable enable add remove rm")
-	case "review":
-		return among(run.Operand(1), "keep drop not-feedback")
-	case "team":
-		return among(run.Operand(1), "accept reject share unshare")
-	case "sync":
-		return run.Operand(1) != "history"
-	case "init":
-		return run.Has("--background-reflect", "--allow-tools") || hasUnknownArguments(run)
-	case "reflect":
-		sendsNothing := isOn(run, "--prepare") || isOn(run, "--dry-run") || run.Value("--apply") != ""
-		hasPath := slices.ContainsFunc(run.Operands[1:], func(operand string) bool { return operand != "-" })
-		return !sendsNothing || hasPath || run.Has("--background") || hasUnknownArguments(run)
-	}
-	// Backfill takes whatever a file calls the user's words for the user's.
-	return among(run.Operand(0), "backfill dashboard pin unpin forget edit undo merge restore promote import uninstall hook")
-}
-
-// isOn reads a switch as the command line does: the last value counts.
-func isOn(run shell.Run, flag string) bool {
-	return run.Has(flag) && !among(run.Value(flag), "0 f F false FALSE False")
-}
-
-func hasUnknownArguments(run shell.Run) bool {
-	return slices.Contains(run.Via, "xargs") || slices.Contains(run.Operands, shell.Unknown)
 }
 
 func movedFor(run shell.Run, variables []string) (name string, moved bool) {
@@ -107,7 +95,7 @@ func (f file) changes(folder string) bool {
 // forges reports a write to a transcript, or a folder that is copied, moved or
 // linked to where transcripts lie. The host's other files there, such as the
 // agent's own notes, are no concern of ours.
-func (a *Action) forges(f file, h History) bool {
+func (a *Analysis) forges(f file, h History) bool {
 	if f.Access == lesson.Read || f.Access == lesson.Delete {
 		return false
 	}

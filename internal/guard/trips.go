@@ -5,7 +5,7 @@ import "rlhf/internal/lesson"
 // Trips reports whether the action trips the guard, and says what in it does.
 // The function met tells what has succeeded since the session's last edit; if
 // it is nil, nothing has. The guard's state and mode are the caller's concern.
-func Trips(g lesson.Guard, a *Action, met func(lesson.Need) bool) (why string, tripped bool) {
+func Trips(g lesson.Guard, a *Analysis, met func(lesson.Need) bool) (why string, tripped bool) {
 	a = a.inside(g.Within)
 	for _, check := range g.Checks {
 		switch check.Kind {

@@ -32,7 +32,7 @@ func Folders(given []string) (folders []string, err error) {
 
 // inside returns the action as a guard that is limited to some folders sees it.
 // A run counts if it starts in one of them, or is given a path in one.
-func (a *Action) inside(folders []string) *Action {
+func (a *Analysis) inside(folders []string) *Analysis {
 	if len(folders) == 0 {
 		return a
 	}
@@ -59,4 +59,4 @@ func (a *Action) inside(folders []string) *Action {
 }
 
 // concerns reports whether a run is one that the guard may act on.
-func (a *Action) concerns(run shell.Run) bool { return a.elsewhere == nil || !a.elsewhere(run) }
+func (a *Analysis) concerns(run shell.Run) bool { return a.elsewhere == nil || !a.elsewhere(run) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rlhf/internal/app"
+	"rlhf/internal/guard"
 	"rlhf/internal/hook/session"
 	"rlhf/internal/host"
 	"rlhf/internal/learn/rulesfile"
@@ -24,6 +25,7 @@ type call struct {
 	session  *session.Session
 	reply    host.Reply
 	failures error
+	effectOf guard.EffectOf
 	// request is a line for the agent, which goes in with the notes.
 	request string
 }

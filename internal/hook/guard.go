@@ -32,7 +32,7 @@ func (c *call) preTool(ctx context.Context) {
 	unasked := slices.DeleteFunc(slices.Clone(trips), func(trip enforce.Trip) bool { return c.session.Requested(trip.Lesson.ID) })
 	if len(unasked) > 0 {
 		c.block(unasked)
-	} else if what, tampers := c.memory.Enforcer.Tampering(judgement.Action); tampers {
+	} else if what, tampers := c.memory.Enforcer.Tampering(judgement.Action, c.effectOf); tampers {
 		c.reply.Decision = host.Ask
 		c.reply.Reason = fmt.Sprintf("rlhf: this call would change what rlhf remembers or enforces (%s). Only the user can approve that.", recall.Inert(what))
 	} else {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"rlhf/internal/guard"
 	"rlhf/internal/host"
 	"rlhf/internal/host/hosts"
 	"rlhf/internal/jsonl"
@@ -27,7 +28,7 @@ const (
 
 // Run answers one hook call, and the process must then exit with status 0.
 // Whatever goes wrong is left for doctor, and the agent goes on.
-func Run(hostName string, stdin io.Reader, stdout io.Writer) {
+func Run(hostName string, stdin io.Reader, stdout io.Writer, effectOf guard.EffectOf) {
 	if disabled() {
 		return
 	}
@@ -36,7 +37,7 @@ func Run(hostName string, stdin io.Reader, stdout io.Writer) {
 		recordFailure(Failure{Host: hostName}, err)
 		return
 	}
-	guarded(agent, stdin, stdout, deadline)
+	guarded(agent, stdin, stdout, deadline, effectOf)
 }
 
 func disabled() bool {
@@ -49,7 +50,7 @@ func disabled() bool {
 
 // guarded does the work in a goroutine that it can walk away from. The logs
 // are safe against an exit at any moment.
-func guarded(agent host.Host, stdin io.Reader, stdout io.Writer, limit time.Duration) {
+func guarded(agent host.Host, stdin io.Reader, stdout io.Writer, limit time.Duration, effectOf guard.EffectOf) {
 	var mu sync.Mutex
 	where := Failure{Host: agent.Name()}
 	done := make(chan error, 1)
@@ -67,7 +68,7 @@ func guarded(agent host.Host, stdin io.Reader, stdout io.Writer, limit time.Dura
 		mu.Lock()
 		where.Event, where.Dir = event.Name, event.Dir
 		mu.Unlock()
-		done <- answer(agent, event, stdout)
+		done <- answer(agent, event, stdout, effectOf)
 	}()
 	var err error
 	select {
@@ -94,10 +95,10 @@ func readEvent(agent host.Host, stdin io.Reader) (host.Event, error) {
 }
 
 // answer replies even after a failure: what was found before it still helps.
-func answer(agent host.Host, event host.Event, stdout io.Writer) error {
+func answer(agent host.Host, event host.Event, stdout io.Writer, effectOf guard.EffectOf) error {
 	ctx, cancel := context.WithTimeout(context.Background(), catchUpTime)
 	defer cancel()
-	c := &call{agent: agent, event: event}
+	c := &call{agent: agent, event: event, effectOf: effectOf}
 	c.handle(ctx)
 	reply, err := agent.Render(event, c.reply)
 	if err == nil && len(reply) > 0 {

@@ -7,6 +7,7 @@ import (
 
 	"rlhf/internal/host"
 	"rlhf/internal/install/jsonedit"
+	"rlhf/internal/words"
 )
 
 const approvalCheck = "approval"
@@ -56,7 +57,7 @@ func (in Installer) checkApprovals(files []*settings) []Check {
 		}
 	}
 	if len(checks) == 0 {
-		return []Check{{Name: approvalCheck, Status: OK, Detail: fmt.Sprintf("%s has your approval for %s (%s)", title, count(len(hooks), "hook"), host.Trusted)}}
+		return []Check{{Name: approvalCheck, Status: OK, Detail: fmt.Sprintf("%s has your approval for %s (%s)", title, words.Counted(len(hooks), "hook"), host.Trusted)}}
 	}
 	return checks
 }

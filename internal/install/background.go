@@ -68,10 +68,10 @@ func SetBackground(on bool) (Change, error) {
 	}
 	switch table[backgroundKey] {
 	case on:
-		change.Action = kept
+		change.Verb = kept
 		return change, nil
 	case nil:
-		change.Action = added
+		change.Verb = added
 	}
 	table[backgroundKey], c.values[reflectTable] = on, table
 	// TOML has many ways to write a table, so the parser judges which edit is right.

@@ -10,6 +10,7 @@ import (
 	"rlhf/internal/hook"
 	"rlhf/internal/project"
 	"rlhf/internal/store"
+	"rlhf/internal/words"
 )
 
 // Fix repairs what needs neither a download nor the user's judgement. It goes
@@ -43,7 +44,7 @@ func (in Installer) fixHooks() (changes []Change, err error) {
 			changes = append(changes, done...)
 		}
 	}
-	return slices.DeleteFunc(changes, func(c Change) bool { return c.Action == kept }), err
+	return slices.DeleteFunc(changes, func(c Change) bool { return c.Verb == kept }), err
 }
 
 // scopesInUse tells where init was run: by its hooks or, if all of those are
@@ -101,7 +102,7 @@ func ClearFailures(p project.Project, checks []Check) ([]Change, error) {
 		return nil, err
 	}
 	log, err := hook.FailureLog()
-	return []Change{{removed, count(cleared, "past hook failure"), log}}, err
+	return []Change{{removed, words.Counted(cleared, "past hook failure"), log}}, err
 }
 
 // happenedIn takes a folder that is gone to have been the project's.

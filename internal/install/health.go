@@ -15,6 +15,7 @@ import (
 	"rlhf/internal/hook"
 	"rlhf/internal/report"
 	"rlhf/internal/store"
+	"rlhf/internal/words"
 )
 
 const (
@@ -81,7 +82,7 @@ func checkStore(ctx context.Context, mem *app.App) []Check {
 
 // Contents says in a few words what a store holds.
 func Contents(stats report.Stats) string {
-	return count(stats.Feedback.Total, "feedback record") + " and " + count(stats.Lessons.Total, "lesson")
+	return words.Counted(stats.Feedback.Total, "feedback record") + " and " + words.Counted(stats.Lessons.Total, "lesson")
 }
 
 func checkDamage(damage []store.Damage) []Check {
@@ -95,7 +96,7 @@ func checkDamage(damage []store.Damage) []Check {
 	if len(damage) > maxListed {
 		places = append(places, "…")
 	}
-	detail := count(len(damage), "damaged line") + " kept: " + strings.Join(places, ", ")
+	detail := words.Counted(len(damage), "damaged line") + " kept: " + strings.Join(places, ", ")
 	return []Check{{"store", Warning, detail, "none is needed, as every whole record is in use; to recover more, correct the JSON there"}}
 }
 
@@ -122,7 +123,7 @@ func checkFailures(mem *app.App) []Check {
 	}
 	var checks []Check
 	for _, failure := range latest[:min(len(latest), maxListed)] {
-		detail := fmt.Sprintf("%s, last at %s in %s: %s", count(times[failure.Error], "failure"),
+		detail := fmt.Sprintf("%s, last at %s in %s: %s", words.Counted(times[failure.Error], "failure"),
 			failure.At.Local().Format(time.DateTime), strings.TrimSpace(failure.Host+" "+failure.Event), failure.Error)
 		checks = append(checks, Check{name, Problem, detail, "remove the cause; the notice goes after a day, or when you delete " + log})
 	}

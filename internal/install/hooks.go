@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rlhf/internal/host"
+	"rlhf/internal/words"
 )
 
 func (in Installer) addHooks(scope Scope) ([]Change, error) {
@@ -120,7 +121,7 @@ func (in Installer) keptHooks(files []*settings) []Change {
 	var changes []Change
 	for _, s := range files {
 		if n := len(in.handlers(s)); n > 0 {
-			changes = append(changes, Change{kept, count(n, "hook"), s.path})
+			changes = append(changes, Change{kept, words.Counted(n, "hook"), s.path})
 		}
 	}
 	return changes
@@ -132,15 +133,8 @@ type hookTally map[string]int
 func (t hookTally) changes(path string) (changes []Change) {
 	for _, verb := range []string{added, updated, removed} {
 		if t[verb] > 0 {
-			changes = append(changes, Change{verb, count(t[verb], "hook"), path})
+			changes = append(changes, Change{verb, words.Counted(t[verb], "hook"), path})
 		}
 	}
 	return changes
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -61,10 +61,10 @@ func New(h host.Host, p project.Project) (in Installer, err error) {
 
 // Change is something that init or uninstall did, or found done.
 type Change struct {
-	// Action is added, updated, removed, kept or skipped.
-	Action string `json:"action"`
-	What   string `json:"what"`
-	Path   string `json:"path"`
+	// Verb is added, updated, removed, kept or skipped.
+	Verb string `json:"action"`
+	What string `json:"what"`
+	Path string `json:"path"`
 }
 
 const (

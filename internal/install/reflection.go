@@ -9,6 +9,7 @@ import (
 	"rlhf/internal/config"
 	"rlhf/internal/learn/background"
 	"rlhf/internal/llm"
+	"rlhf/internal/words"
 )
 
 const reflectionCheck = "reflect"
@@ -75,6 +76,6 @@ func checkRun(run background.Run) Check {
 		return Check{reflectionCheck, Warning, start + "failed: " + run.Error, retry}
 	}
 	detail := fmt.Sprintf("sent %s to %s, used %s and made %s",
-		count(run.Messages, "message"), strings.Join(run.Models, " and "), count(run.Tokens, "token"), count(run.Changes, "change"))
+		words.Counted(run.Messages, "message"), strings.Join(run.Models, " and "), words.Counted(run.Tokens, "token"), words.Counted(run.Changes, "change"))
 	return Check{Name: reflectionCheck, Status: OK, Detail: start + detail}
 }

@@ -1,6 +1,9 @@
 package install
 
-import "rlhf/internal/app"
+import (
+	"rlhf/internal/app"
+	"rlhf/internal/words"
+)
 
 // checkTeam needs a memory that has been refreshed.
 func checkTeam(mem *app.App) (checks []Check) {
@@ -8,7 +11,7 @@ func checkTeam(mem *app.App) (checks []Check) {
 		checks = append(checks, Check{"team", Warning, "skipped " + fault.Error(), "correct or remove that file"})
 	}
 	if waiting, err := mem.Sharer.Waiting(); err == nil && len(waiting) > 0 {
-		checks = append(checks, Check{"team", Warning, count(len(waiting), "offer") + " waiting, and not in use", "run `rlhf team accept`"})
+		checks = append(checks, Check{"team", Warning, words.Counted(len(waiting), "offer") + " waiting, and not in use", "run `rlhf team accept`"})
 	}
 	return checks
 }

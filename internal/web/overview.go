@@ -10,6 +10,7 @@ import (
 	"rlhf/internal/app"
 	"rlhf/internal/report"
 	"rlhf/internal/store"
+	"rlhf/internal/words"
 )
 
 const (
@@ -52,7 +53,7 @@ func overview(r *http.Request, mem *app.App) (reply, error) {
 // verdict answers "is my agent getting better?", and claims no more than the trend does.
 func verdict(t report.Trend) (sentence, basis string) {
 	change := fmt.Sprintf("from %s to %s per 100 prompts.", rate(t.Earlier.Figures), rate(t.Later.Figures))
-	halves := fmt.Sprintf("%s before %s, against %s since. ", counted(t.Earlier.Prompts, "prompt"), day(t.Later.Start), number(t.Later.Prompts))
+	halves := fmt.Sprintf("%s before %s, against %s since. ", words.Counted(t.Earlier.Prompts, "prompt"), day(t.Later.Start), number(t.Later.Prompts))
 	const beyondChance = "The gap is more than chance explains, but it does not name a cause: the work, the model and your habits change too."
 	switch t.Direction {
 	case report.Falling:

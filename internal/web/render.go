@@ -15,6 +15,7 @@ import (
 	"rlhf/internal/lesson"
 	"rlhf/internal/report"
 	"rlhf/internal/store"
+	"rlhf/internal/words"
 )
 
 //go:embed assets
@@ -22,7 +23,7 @@ var assets embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"number": number, "counted": counted, "rate": rate, "day": day, "when": when, "share": share,
+		"number": number, "counted": words.Counted, "rate": rate, "day": day, "when": when, "share": share,
 		"join": strings.Join, "describe": guard.Describe, "doubt": report.Doubt,
 	}).ParseFS(assets, "assets/*.html"))
 })

@@ -1,5 +1,5 @@
-// Command manuals writes rlhf's man pages and shell completions for the
-// packages. It is a program of its own so that rlhf does not link cobra/doc.
+// Command manuals writes rlhf's man pages, shell completions and command
+// reference. It is a program of its own so that rlhf does not link cobra/doc.
 package main
 
 import (
@@ -18,11 +18,13 @@ import (
 )
 
 func main() {
-	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: go run ./packaging/manuals DIR")
-		os.Exit(2)
+	err := errors.New("usage: go run ./packaging/manuals DIR | --reference FILE")
+	if len(os.Args) == 3 && os.Args[1] == "--reference" {
+		err = os.WriteFile(os.Args[2], []byte(reference(cli.Commands())), 0o644)
+	} else if len(os.Args) == 2 && os.Args[1] != "--reference" {
+		err = write(cli.Commands(), os.Args[1])
 	}
-	if err := write(cli.Commands(), os.Args[1]); err != nil {
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "manuals:", err)
 		os.Exit(1)
 	}

@@ -11,6 +11,9 @@ import (
 	"rlhf/internal/host"
 )
 
+// ProjectVariable tells an MCP server the project that it was started for.
+const ProjectVariable = "CLAUDE_PROJECT_DIR"
+
 // Host is Claude Code.
 type Host struct{}
 
@@ -23,7 +26,7 @@ func (Host) Setup() host.Setup {
 		Title:            "Claude Code",
 		Program:          "claude",
 		Variables:        []string{"CLAUDECODE"},
-		SessionVariables: []string{"CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_SSE_PORT", "CLAUDE_PROJECT_DIR"},
+		SessionVariables: []string{"CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_SSE_PORT", ProjectVariable},
 		KeyVariables:     []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"},
 		RulesFiles:       []string{"CLAUDE.md"},
 		RulesImports:     true,

@@ -6,7 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"rlhf/internal/host/hosts"
 
 	"github.com/natefinch/atomic"
 )
@@ -14,13 +17,22 @@ import (
 // Target names a kind of instruction file.
 type Target string
 
-// The targets.
+// The targets that are no host's own.
 const (
 	Agents Target = "agents"
-	Claude Target = "claude"
-	Gemini Target = "gemini"
 	Cursor Target = "cursor"
 )
+
+// Targets adds to those each host that does not read AGENTS.md.
+func Targets() []Target {
+	targets := []Target{Agents}
+	for _, h := range hosts.All() {
+		if !slices.Contains(h.Setup().RulesFiles, agentsFile) {
+			targets = append(targets, Target(h.Name()))
+		}
+	}
+	return append(targets, Cursor)
+}
 
 const (
 	agentsFile   = "AGENTS.md"
@@ -34,7 +46,10 @@ func (t Target) Path(worktree string) string {
 	if t == Cursor {
 		return filepath.Join(worktree, ".cursor", "rules", "rlhf.mdc")
 	}
-	return filepath.Join(worktree, strings.ToUpper(string(t))+".md")
+	if h, err := hosts.Named(string(t)); err == nil {
+		return filepath.Join(worktree, h.Setup().RulesFiles[0])
+	}
+	return filepath.Join(worktree, agentsFile)
 }
 
 // Edit is a change to a file, not yet made.

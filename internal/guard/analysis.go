@@ -14,8 +14,8 @@ import (
 	"rlhf/internal/words"
 )
 
-// Action is a tool call, analysed once for any number of guards.
-type Action struct {
+// Analysis is a tool call, analysed once for any number of guards.
+type Analysis struct {
 	runs     []shell.Run
 	proven   []int
 	files    []file
@@ -27,12 +27,12 @@ type Action struct {
 
 // Analyse works out what a call does. Paths are taken from the worktree, or
 // from whichever of the project's other roots holds them.
-func Analyse(call tool.Call, worktree string, otherRoots ...string) *Action {
+func Analyse(call tool.Call, worktree string, otherRoots ...string) *Analysis {
 	if call.Dir == "" {
 		call.Dir = worktree
 	}
 	var script shell.Script
-	action := &Action{roots: append([]string{worktree}, otherRoots...)}
+	action := &Analysis{roots: append([]string{worktree}, otherRoots...)}
 	if call.Command != "" {
 		script, action.unparsed = shell.Parse(call.Command, call.Dir)
 	}
@@ -48,10 +48,10 @@ func Analyse(call tool.Call, worktree string, otherRoots ...string) *Action {
 }
 
 // Unparsed says why some or all of the command could not be read. That part passes.
-func (a *Action) Unparsed() error { return a.unparsed }
+func (a *Analysis) Unparsed() error { return a.unparsed }
 
 // Triggers lists the programs that run, and lesson.OnFile if a file is touched.
-func (a *Action) Triggers() []string {
+func (a *Analysis) Triggers() []string {
 	var triggers []string
 	for _, run := range a.runs {
 		if !slices.Contains(triggers, run.Program) {
@@ -66,7 +66,7 @@ func (a *Action) Triggers() []string {
 
 // Edits reports whether the call changes a file of the project, other than by
 // running a formatter or saving a log.
-func (a *Action) Edits() bool { return slices.ContainsFunc(a.files, file.isEdit) }
+func (a *Analysis) Edits() bool { return slices.ContainsFunc(a.files, file.isEdit) }
 
 func (f file) isEdit() bool {
 	if f.Access == lesson.Read || f.relative == "" {
@@ -90,7 +90,7 @@ func isGenerated(folder string) bool {
 }
 
 // Describe says how the call was understood, a line for each thing it does.
-func (a *Action) Describe() []string {
+func (a *Analysis) Describe() []string {
 	var lines []string
 	for _, run := range a.runs {
 		line := "runs " + quoteRun(run)
