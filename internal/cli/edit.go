@@ -40,7 +40,7 @@ func newEditCmd(a *runner) *cobra.Command {
 				a.say("%s says the same as %s, and is merged into it", entry.ID, entry.Successor)
 				return nil
 			}
-			return a.printChanged("edited", entry)
+			return a.printGuarded("edited", entry)
 		}),
 	}
 	addChoiceFlag(cmd, &given.Type, "type", "the new `TYPE`", lesson.Types)

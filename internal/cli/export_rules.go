@@ -11,7 +11,6 @@ import (
 	"rlhf/internal/learn/rulesfile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
-	"rlhf/internal/recall"
 	"rlhf/internal/words"
 )
 
@@ -102,11 +101,11 @@ func lastingLessons(mem *app.App, options rulesOptions) (lessons []lesson.Lesson
 	}
 	entries, err := mem.List(memory.Filter{})
 	for _, e := range entries {
-		if rulesfile.Belongs(e.Lesson) && (e.Scope != memory.InUser || options.withUser) {
+		if rulesfile.Belongs(e.Lesson) && e.OverriddenBy == "" && (e.Scope != memory.InUser || options.withUser) {
 			lessons = append(lessons, e.Lesson)
 		}
 	}
-	return recall.WithoutOverridden(lessons), err
+	return lessons, err
 }
 
 func (r rulesExport) summary(options rulesOptions) string {

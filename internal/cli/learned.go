@@ -54,7 +54,7 @@ func (a *runner) sayOutcome(outcome memory.Outcome) {
 		a.say("nothing changed: that was known already")
 		return
 	case outcome.Action == memory.Held, outcome.Action == memory.Retracted, outcome.Action == memory.Updated, len(outcome.Absorbed) > 0:
-		a.say("%s", notice.Line(outcome))
+		a.say("%s", notice.Summary(outcome))
 		return
 	case l.Status == lesson.Superseded:
 		a.say("kept %s out of use, since it contradicts %s, which stands: %s", l.ID, l.Successor, brief(l))

@@ -50,6 +50,7 @@ func annotated(e memory.Entry) string {
 		}
 	}
 	add(e.Status != lesson.Active, string(e.Status))
+	add(e.OverriddenBy != "", "overridden here by "+e.OverriddenBy)
 	add(e.Pinned, "pinned")
 	add(e.Evidence > 1, fmt.Sprintf("said %d times", e.Evidence))
 	add(len(e.Within) > 0, "only in "+strings.Join(e.Within, " and "))

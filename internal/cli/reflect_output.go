@@ -105,7 +105,7 @@ func printOtherChanges(w io.Writer, report reflection.Report) {
 			if heading == "Waiting for you:" {
 				belongs = result.Action == memory.Held
 			}
-			if line := notice.Line(result.Outcome); belongs && line != "" {
+			if line := notice.Summary(result.Outcome); belongs && line != "" {
 				lines = append(lines, line)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"rlhf/internal/app"
 	"rlhf/internal/host/hosts"
 	"rlhf/internal/jsonl"
+	"rlhf/internal/learn/notice"
 	"rlhf/internal/lesson"
 )
 
@@ -37,7 +38,13 @@ func (a *runner) withMemory(run func(cmd *cobra.Command, args []string, mem *app
 }
 
 func (a *runner) use(ctx context.Context, work func(*app.App) error) error {
-	return app.Use(ctx, a.options(), work, func(err error) { a.say("rlhf: %v", err) })
+	return app.Use(ctx, a.options(), func(mem *app.App) error {
+		err := work(mem)
+		for _, line := range notice.Guards(mem.TakeGuardChanges()) {
+			a.say("%s", line)
+		}
+		return err
+	}, func(err error) { a.say("rlhf: %v", err) })
 }
 
 // say writes one line for the person, on stderr.

@@ -59,7 +59,7 @@ func printLesson(w io.Writer, e memory.Entry) {
 	fmt.Fprintf(w, "%s\n\n", words.OneLine(e.Text))
 	for _, field := range [][2]string{
 		{"id", e.ID}, {"mistake", e.Mistake}, {"guard", guardSummary(e.Lesson)},
-		{"status", status}, {"type", string(e.Type)}, {"scene", e.Scene},
+		{"status", status}, {"overridden by", e.OverriddenBy}, {"type", string(e.Type)}, {"scene", e.Scene},
 		{"tags", strings.Join(e.Tags, ", ")}, {"severity", string(e.Severity)}, {"salience", salience},
 		{"source", string(e.Source)}, {"scope", string(e.Scope)},
 		{"said", words.Counted(e.Evidence, "time") + ", last on " + localTime(e.LastSeen)},

@@ -3,6 +3,7 @@ package enforce
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"rlhf/internal/english"
@@ -49,12 +50,20 @@ func (e Enforcer) Analyse(call tool.Call) *guard.Analysis {
 	return guard.Analyse(call, e.mem.Project.Worktree, e.mem.Project.Root)
 }
 
-func (e Enforcer) trips(triggers []string, all bool, check func(lesson.Guard) (string, bool)) ([]Trip, error) {
-	lessons, err := e.triggered(triggers, all)
+func (e Enforcer) trips(triggers []string, all bool, check func(lesson.Guard) (string, bool)) (_ []Trip, err error) {
 	var trips []Trip
-	for _, l := range lessons {
-		if why, tripped := check(*l.Guard); tripped && !e.isOverridden(l.ID) {
-			trips = append(trips, Trip{l, why})
+	overrider := e.mem.Overriders()
+	for _, holder := range e.mem.Stores() {
+		lessons, failure := holder.Triggered(triggers...)
+		err = errors.Join(err, failure)
+		for _, l := range lessons {
+			if !all && !l.Enforced() || !e.mem.InSession(l) {
+				continue
+			}
+			l.Within = l.Guard.Within
+			if why, tripped := check(*l.Guard); tripped && overrider(holder, l) == "" {
+				trips = append(trips, Trip{l, why})
+			}
 		}
 	}
 	strictness := func(t Trip) int { return slices.Index(lesson.GuardModes, t.Lesson.Guard.Mode) }
@@ -62,40 +71,16 @@ func (e Enforcer) trips(triggers []string, all bool, check func(lesson.Guard) (s
 	return trips, err
 }
 
-func (e Enforcer) triggered(triggers []string, all bool) (found []lesson.Lesson, err error) {
-	for _, holder := range e.mem.Stores() {
-		lessons, err := holder.Triggered(triggers...)
-		if err != nil {
-			return found, err
-		}
-		for _, l := range lessons {
-			if (all || l.Enforced()) && e.mem.InSession(l) {
-				found = append(found, l)
-			}
-		}
-	}
-	return found, nil
-}
-
-// isOverridden reports whether a lesson of the project's contradicts one from elsewhere.
-func (e Enforcer) isOverridden(id string) bool {
-	if !e.mem.Own.Readable() {
-		return false
-	}
-	overridden, _ := e.mem.Own.Overrides(id, lesson.SessionHash(e.mem.Session)) // a broken index has failed Triggered already
-	return overridden
-}
-
 // NeedsMet returns the keys of the guards' needs that a successful action meets.
 func (e Enforcer) NeedsMet(action *guard.Analysis) (keys []string, err error) {
-	lessons, err := e.triggered([]string{lesson.OnSuccess}, true)
-	for _, l := range lessons {
-		for _, check := range l.Guard.Checks {
+	_, err = e.trips([]string{lesson.OnSuccess}, true, func(g lesson.Guard) (string, bool) {
+		for _, check := range g.Checks {
 			if check.Needs != nil && action.Meets(*check.Needs) {
 				keys = append(keys, guard.NeedKey(*check.Needs))
 			}
 		}
-	}
+		return "", false
+	})
 	return keys, err
 }
 
@@ -106,7 +91,7 @@ func (e Enforcer) Lifted(m *english.Message) (lifted []lesson.Lesson, err error)
 	}
 	entries, err := e.mem.Guards()
 	for _, l := range entries {
-		if l.Enforced() && compile.Lifts(m, *l.Guard) {
+		if l.Enforced() && l.OverriddenBy == "" && compile.Lifts(m, *l.Guard) {
 			lifted = append(lifted, l.Lesson)
 		}
 	}
@@ -120,6 +105,10 @@ func (e Enforcer) Requested(m *english.Message) ([]lesson.Lesson, error) {
 		return nil, nil
 	}
 	request := compile.ReadRequest(m)
-	lessons, err := e.triggered(request.Triggers(), false)
-	return slices.DeleteFunc(lessons, func(l lesson.Lesson) bool { return !request.RunsInto(*l.Guard, e.mem.Project.Worktree) }), err
+	trips, err := e.trips(request.Triggers(), false, func(g lesson.Guard) (string, bool) { return "", request.RunsInto(g, e.mem.Project.Worktree) })
+	lessons := make([]lesson.Lesson, len(trips))
+	for i, trip := range trips {
+		lessons[i] = trip.Lesson
+	}
+	return lessons, err
 }

@@ -100,8 +100,8 @@ func (c *call) close() error {
 	return errors.Join(c.memory.Encoder.Fault(), c.session.Save(), c.memory.Close())
 }
 
-// inject gives the agent as many of the lessons as fit, and returns their ids.
-func (c *call) inject(lessons []lesson.Lesson, chars int) []string {
+// inject gives the agent as many of the lessons as fit, and returns those.
+func (c *call) inject(lessons []lesson.Lesson, chars int) []lesson.Lesson {
 	limit := c.agent.Cap()
 	budget := recall.Budget{Chars: chars, Cap: limit.Max, Measure: limit.Measure}
 	request := recall.Request(c.request, &budget)
@@ -110,17 +110,21 @@ func (c *call) inject(lessons []lesson.Lesson, chars int) []string {
 	if len(included) > 0 {
 		c.memory.Activity.Note(lesson.Recalled, c.event.Session, ids(included)...)
 	}
-	return ids(included)
+	return included
 }
 
 // injectUnseen leaves out what the session already holds, and what the host
 // reads in its instruction files.
 func (c *call) injectUnseen(lessons []lesson.Lesson, chars int) {
-	unseen := slices.DeleteFunc(lessons, func(l lesson.Lesson) bool { return c.session.Holds(l.ID) })
+	unseen := slices.DeleteFunc(lessons, func(l lesson.Lesson) bool { return c.session.Holds(session.Version(l)) })
 	if len(unseen) > 0 {
 		unseen = slices.DeleteFunc(unseen, rulesfile.LoadedBy(c.agent.Setup(), c.memory.Project.Worktree).Holds)
 	}
-	c.session.Give(c.inject(unseen, chars)...)
+	var versions []string
+	for _, l := range c.inject(unseen, chars) {
+		versions = append(versions, session.Version(l))
+	}
+	c.session.Give(versions...)
 }
 
 func ids(lessons []lesson.Lesson) []string {

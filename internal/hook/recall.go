@@ -10,6 +10,7 @@ import (
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"
 	"rlhf/internal/recall"
+	"rlhf/internal/store"
 )
 
 // perPrompt is how many lessons one prompt or task may bring.
@@ -23,7 +24,7 @@ func (c *call) startSession(ctx context.Context) {
 	c.askToLearn()
 	lessons, err := c.memory.Recaller.Briefing(context.WithoutCancel(ctx))
 	c.failed(err)
-	c.injectUnseen(lessons, c.memory.Config.SessionBudget)
+	c.injectUnseen(c.withReworded(lessons), c.memory.Config.SessionBudget)
 }
 
 // standingNote does not wait for the detector, which misses most rules.
@@ -62,7 +63,21 @@ func (c *call) prompt(ctx context.Context) {
 		briefing = slices.DeleteFunc(briefing, func(l lesson.Lesson) bool { return slices.Contains(ids(relevant), l.ID) })
 		relevant, budget = append(relevant, briefing...), budget+c.memory.Config.SessionBudget
 	}
-	c.injectUnseen(relevant, budget)
+	c.injectUnseen(c.withReworded(relevant), budget)
+}
+
+// withReworded puts first the lessons that the session has in other words,
+// relevant or not: it would go on heeding the old ones.
+func (c *call) withReworded(lessons []lesson.Lesson) []lesson.Lesson {
+	var journals int64
+	for _, holder := range c.memory.Stores() {
+		size, err := holder.Size(store.Journal)
+		c.failed(err)
+		journals += size
+	}
+	held, err := c.memory.Active(c.session.HeldSince(journals))
+	c.failed(err)
+	return append(held, slices.DeleteFunc(lessons, func(l lesson.Lesson) bool { return slices.Contains(ids(held), l.ID) })...)
 }
 
 // noticeCompaction reports a loss of context that no event announced.
@@ -115,5 +130,5 @@ func (c *call) relevant(m *english.Message) []lesson.Lesson {
 	for i, hit := range hits {
 		lessons[i] = hit.Lesson
 	}
-	return recall.WithoutOverridden(lessons)
+	return lessons
 }

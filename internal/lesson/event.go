@@ -33,6 +33,9 @@ const (
 	OpApproved Op = "approved"
 	// OpRetracted takes a reinforcement back.
 	OpRetracted Op = "retracted"
+	// OpReverted goes with a retraction. Its Lesson has the wording, cues and
+	// dates that the reinforcement had changed, as they were before.
+	OpReverted Op = "reverted"
 	// OpDismissed says that some words were not feedback. Its ID is that of
 	// the feedback, not of a lesson.
 	OpDismissed Op = "dismissed"
@@ -45,7 +48,7 @@ type Event struct {
 	Op      Op        `json:"op"`
 	At      time.Time `json:"at"`
 	ID      string    `json:"id"`
-	// Lesson is the whole lesson, on creation.
+	// Lesson is the whole lesson, on creation and on reversion.
 	Lesson *Lesson `json:"lesson,omitempty"`
 	// Restated is the new evidence, on reinforcement.
 	Restated *Restatement `json:"restated,omitempty"`
@@ -53,6 +56,8 @@ type Event struct {
 	// QuietSessions is how many a proven lesson has had.
 	QuietSessions int    `json:"chances,omitempty"`
 	Guard         *Guard `json:"guard,omitempty"`
+	// Follows marks a guard that results from the reinforcement just before it.
+	Follows bool `json:"follows,omitempty"`
 	// Successor is the lesson that supersedes or absorbs this one.
 	Successor string `json:"successor,omitempty"`
 	// Feedback and Origin name what the event was made from, so that it is
@@ -71,6 +76,8 @@ type Restatement struct {
 	At     time.Time `json:"at"`
 	// Lesson is set when the words were a lesson of their own until now.
 	Lesson string `json:"lesson,omitempty"`
+	// Firmer marks words that ask for more than the lesson's, and take their place.
+	Firmer bool `json:"firmer,omitempty"`
 
 	WordedBy Author   `json:"worded_by,omitempty"`
 	Quotes   []string `json:"quotes,omitempty"`
@@ -88,6 +95,9 @@ type Edit struct {
 	Within   *[]string `json:"within,omitempty"`
 	// WordedBy goes with Text. It is empty where the user edits.
 	WordedBy Author `json:"worded_by,omitempty"`
+	// Anew marks a Text that says something else, so that what went wrong and
+	// what the old words overrode no longer apply.
+	Anew bool `json:"anew,omitempty"`
 }
 
 // maxCited bounds a lesson's size however often it is restated. The journal
@@ -150,6 +160,11 @@ func (l *Lesson) Apply(ev Event) {
 		l.Status = Promoted
 	case OpProven:
 		l.QuietSessions = ev.QuietSessions
+	case OpReverted:
+		if was := ev.Lesson; was != nil {
+			l.Draft, l.Source, l.WordedBy, l.Quotes, l.Cues = was.Draft, was.Source, was.WordedBy, was.Quotes, was.Cues
+			l.FirstSeen, l.LastSeen, l.FadesFrom = was.FirstSeen, was.LastSeen, was.FadesFrom
+		}
 	case OpRetracted:
 		l.retract(ev)
 		return
@@ -171,8 +186,8 @@ func (l *Lesson) reinforce(again Restatement) {
 	if again.Count == 0 {
 		return
 	}
-	// The user's own words take the place of an agent's.
-	if l.Source == FromAgent && again.Source == FromUser {
+	// The user's own words take the place of an agent's, or of milder ones.
+	if (l.Source == FromAgent || again.Firmer) && again.Source == FromUser {
 		l.Text, l.Mistake, l.Source, l.WordedBy = again.Text, again.Mistake, FromUser, again.WordedBy
 	}
 	l.Evidence += again.Count
@@ -192,6 +207,9 @@ func (l *Lesson) edit(e Edit, at time.Time) {
 	}
 	if e.Text != nil {
 		l.Text, l.WordedBy = *e.Text, e.WordedBy
+	}
+	if e.Anew {
+		l.Mistake, l.Overrides = "", nil
 	}
 	set(&l.Within, e.Within)
 	set(&l.Type, e.Type)

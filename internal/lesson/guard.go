@@ -1,5 +1,7 @@
 package lesson
 
+import "strings"
+
 // Guard is the part of a lesson that a machine can check: data, never code.
 // It goes by its lesson's id, and holds only while the lesson is in use.
 type Guard struct {
@@ -17,6 +19,8 @@ type Guard struct {
 	// ByHand marks a guard that a person or a model wrote, as opposed to one
 	// that was compiled from its lesson's words.
 	ByHand bool `json:"by_hand,omitempty" toml:"-"`
+	// ModeChosen marks a Mode that the user set, which no wording then changes.
+	ModeChosen bool `json:"mode_chosen,omitempty" toml:"-"`
 }
 
 // GuardState says whether a guard is enforced.
@@ -143,4 +147,44 @@ func (g Guard) Triggers() []string {
 		}
 	}
 	return triggers
+}
+
+// Alternatives returns the commands that Instead may spell out: those in
+// backticks, or else the whole of it.
+func (g Guard) Alternatives() (commands []string) {
+	spans := strings.Split(g.Instead, "`")
+	for i, span := range spans {
+		if span = strings.TrimSpace(span); span != "" && (i%2 == 1 || len(spans) == 1) {
+			commands = append(commands, span)
+		}
+	}
+	return commands
+}
+
+// The keys by which a guard is found, besides its triggers.
+const (
+	// Recommending comes before a program that it recommends.
+	Recommending = ">"
+	// ForOneSession is the key of every guard that holds in one session only.
+	ForOneSession = ":session"
+)
+
+// GuardKeys lists all by which the guard of a lesson in force is found.
+func (l Lesson) GuardKeys() []string {
+	if l.Guard == nil || !l.InForce() {
+		return nil
+	}
+	keys := append(l.Guard.Triggers(), l.Guard.Recommends(Recommending)...)
+	if l.Status == ForSession {
+		keys = append(keys, ForOneSession)
+	}
+	return keys
+}
+
+// Recommends returns the program of each alternative, after a prefix.
+func (g Guard) Recommends(prefix string) (keys []string) {
+	for _, command := range g.Alternatives() {
+		keys = append(keys, prefix+strings.Fields(command)[0])
+	}
+	return keys
 }

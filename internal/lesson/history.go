@@ -20,3 +20,13 @@ func LastDecided(history []Event, ops ...Op) (at time.Time) {
 	}
 	return at
 }
+
+// Replay returns the lesson that some of its history gives.
+func Replay(history []Event) (l Lesson) {
+	for _, ev := range history {
+		// Apply changes citations in place, and they belong to the history.
+		l.Feedback = slices.Clone(l.Feedback)
+		l.Apply(ev)
+	}
+	return l
+}

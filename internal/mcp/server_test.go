@@ -207,3 +207,20 @@ func TestCallsAtOnceAllCount(t *testing.T) {
 	running.Wait()
 	c.want(c.answer("recall", nil), "lessons.#.evidence", fmt.Sprintf("[%d]", calls))
 }
+
+func TestRecallLeavesOutWhatTheProjectOverrides(t *testing.T) {
+	c := connect(t)
+	c.userTeaches("Use pip, not uv")
+	c.meanwhile(func(mem *app.App) error {
+		user, err := mem.UserOnly()
+		if err == nil {
+			_, err = user.Learn(c.Context(), memory.Proposal{Lesson: lesson.Lesson{Draft: lesson.Draft{Text: "Use uv, not pip"}}})
+		}
+		return err
+	})
+	for _, args := range []arguments{nil, {"query": "use pip or uv"}} {
+		found := c.answer("recall", args)
+		c.want(found, "lessons.#", "1")
+		c.want(found, "notes", "Use pip, not uv")
+	}
+}

@@ -44,13 +44,3 @@ func archivedAt(history []lesson.Event) (at time.Time) {
 	}
 	return at
 }
-
-// saidLater reports whether a stored lesson is the later word. One dated in the
-// future was in truth said before anything that is being said now.
-func (s *Store) saidLater(stored lesson.Lesson, than time.Time) bool {
-	now := s.Now()
-	if stored.LastSeen.After(now) && now.Sub(than) < CaptureLag {
-		return false
-	}
-	return stored.LastSeen.After(than)
-}

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"strings"
-	"time"
 
 	"rlhf/internal/english"
 	"rlhf/internal/english/distill"
@@ -122,6 +121,3 @@ func SafeTags(tags []string) []string {
 	}
 	return safe
 }
-
-// CaptureLag is how far apart a hook and a transcript may date one message.
-const CaptureLag = 10 * time.Minute

@@ -45,7 +45,7 @@ func (m *Memory) Learn(ctx context.Context, proposals ...Proposal) ([]Outcome, e
 			return nil, err
 		}
 		// What the user teaches on purpose needs no second look.
-		said.Reviewed = said.Source != lesson.FromAgent && said.Source != lesson.FromImport && !said.byModel()
+		said.Reviewed = said.Source != lesson.FromAgent && said.Source != lesson.FromImport && !said.ByModel()
 		said.Standing = said.Standing || distill.Standing(said.Text)
 		proposals[i] = m.Propose(said)
 	}

@@ -46,27 +46,13 @@ func (s *Store) MergeDuplicates(ctx context.Context) (merged int, err error) {
 	}
 	// Newest first, so that the older of two duplicates stays.
 	err = s.InBatches(ctx, "consolidating", len(ids), func(tx *store.Tx, i int) error {
-		before, err := tx.Lesson(ids[len(ids)-1-i])
-		if err != nil {
-			return err
-		}
-		after, err := s.consolidate(tx, before)
-		if after.Status != before.Status {
-			merged++
-		}
-		return err
+		return s.holding(tx, func() error {
+			result, err := s.step().Consolidate(ledger{s}, ids[len(ids)-1-i])
+			if result.Lesson.Status == lesson.Merged {
+				merged++
+			}
+			return s.mem.noteGuards(result.Guards, err)
+		})
 	})
 	return merged, err
-}
-
-// consolidate merges l into a lesson that says the same, if there is one.
-func (s *Store) consolidate(tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
-	if l.Status != lesson.Active || l.Pinned {
-		return l, nil
-	}
-	same, _, err := s.Relatives(l)
-	if err != nil || same == nil {
-		return l, err
-	}
-	return s.absorb(tx, l, same.ID)
 }

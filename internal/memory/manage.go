@@ -8,71 +8,100 @@ import (
 	"strings"
 
 	"rlhf/internal/lesson"
+	"rlhf/internal/lesson/lifecycle"
 	"rlhf/internal/redact"
 	"rlhf/internal/store"
 	"rlhf/internal/store/erase"
 	"rlhf/internal/words"
 )
 
-// change runs work on a lesson as it is once the lock is held.
-func (m *Memory) change(ctx context.Context, prefix string, work func(holder *Store, tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error)) (Entry, error) {
+// A decision is one of the life cycle's steps, aimed at a lesson.
+type decision func(step *lifecycle.Step, in lifecycle.Ledger, id string) (lifecycle.Result, error)
+
+// change finds a lesson by the start of its id, locks its store, and decides.
+func (m *Memory) change(ctx context.Context, prefix string, decide decision) (Entry, error) {
 	holder, l, err := m.Find(prefix)
 	if err != nil {
 		return Entry{}, err
 	}
+	var result lifecycle.Result
 	err = holder.Update(ctx, func(tx *store.Tx) error {
-		if l, err = tx.Lesson(l.ID); err == nil {
-			l, err = work(holder, tx, l)
-		}
-		return err
+		return holder.holding(tx, func() error {
+			result, err = decide(holder.step(), ledger{holder}, l.ID)
+			return err
+		})
 	})
-	return holder.Entry(l), err
-}
-
-// mark records an operation, unless the lesson is already as it would leave it.
-func (m *Memory) mark(ctx context.Context, prefix string, op lesson.Op, needed func(lesson.Lesson) bool) (Entry, error) {
-	return m.change(ctx, prefix, func(_ *Store, tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
-		if !needed(l) {
-			return l, nil
-		}
-		if op == lesson.OpPinned && l.Status != lesson.Active {
-			return l, notInUse(l)
-		}
-		return tx.Record(lesson.Event{Op: op, At: m.Now(), ID: l.ID})
-	})
+	if m.User != nil && result.In == (ledger{m.User}) {
+		holder = m.User
+	}
+	return holder.Entry(result.Lesson), m.noteGuards(result.Guards, err)
 }
 
 // Pin keeps a lesson from fading, or lets it fade again.
 func (m *Memory) Pin(ctx context.Context, prefix string, pinned bool) (Entry, error) {
-	op := lesson.OpUnpinned
-	if pinned {
-		op = lesson.OpPinned
-	}
-	return m.mark(ctx, prefix, op, func(l lesson.Lesson) bool { return l.Pinned != pinned })
+	return m.change(ctx, prefix, func(step *lifecycle.Step, in lifecycle.Ledger, id string) (lifecycle.Result, error) {
+		return step.Pin(in, id, pinned)
+	})
+}
+
+// Keep takes a lesson off the review queue, and carries out one that is pending.
+func (m *Memory) Keep(ctx context.Context, prefix string) (Entry, error) {
+	return m.change(ctx, prefix, (*lifecycle.Step).Keep)
 }
 
 // Forget takes a lesson out of use. It stays in the history.
 func (m *Memory) Forget(ctx context.Context, prefix string) (Entry, error) {
-	return m.mark(ctx, prefix, lesson.OpForgotten, func(l lesson.Lesson) bool { return l.Status != lesson.Forgotten })
+	return m.change(ctx, prefix, (*lifecycle.Step).Forget)
 }
 
 // Restore puts a lesson back in use.
 func (m *Memory) Restore(ctx context.Context, prefix string) (Entry, error) {
-	return m.change(ctx, prefix, func(_ *Store, tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
-		if l.Text == erase.Mark {
-			return l, fmt.Errorf("lesson %s was purged, and its text is gone", l.ID)
-		}
-		if l.Status == lesson.Active {
-			return l, nil
-		}
-		if l.Status == lesson.Pending {
-			return l, notInUse(l)
-		}
-		if l.Offer != nil {
-			return l, fmt.Errorf("lesson %s comes from others; `rlhf team accept %[1]s` puts it to use", l.ID)
-		}
-		return tx.Record(lesson.Event{Op: lesson.OpRestored, At: m.Now(), ID: l.ID})
+	if _, l, err := m.Find(prefix); err == nil && l.Text == erase.Mark {
+		return Entry{}, fmt.Errorf("lesson %s was purged, and its text is gone", l.ID)
+	}
+	return m.change(ctx, prefix, (*lifecycle.Step).Restore)
+}
+
+// Promote moves a project's lesson to the user's store, where it holds in every project.
+func (m *Memory) Promote(ctx context.Context, prefix string) (Entry, error) {
+	if m.User == nil {
+		return Entry{}, ErrNoUserFolder
+	}
+	return m.change(ctx, prefix, (*lifecycle.Step).Promote)
+}
+
+// Merge makes one lesson evidence for another, which keeps its wording.
+func (m *Memory) Merge(ctx context.Context, prefix, intoPrefix string) (Entry, error) {
+	_, into, err := m.Find(intoPrefix)
+	if err != nil {
+		return Entry{}, err
+	}
+	return m.change(ctx, prefix, func(step *lifecycle.Step, in lifecycle.Ledger, id string) (lifecycle.Result, error) {
+		return step.Merge(in, id, into.ID)
 	})
+}
+
+// Undone says what Undo reversed.
+type Undone struct {
+	// Op is the operation that was reversed.
+	Op     lesson.Op `json:"undone"`
+	Lesson Entry     `json:"lesson"`
+	// Freed are the lessons that are in use again, or on their own.
+	Freed []Entry `json:"freed"`
+}
+
+// Undo reverses the latest merge or supersession that a lesson took part in.
+func (m *Memory) Undo(ctx context.Context, prefix string) (undone Undone, err error) {
+	undone.Freed = []Entry{}
+	undone.Lesson, err = m.change(ctx, prefix, func(step *lifecycle.Step, in lifecycle.Ledger, id string) (lifecycle.Result, error) {
+		result, err := step.Undo(in, id)
+		undone.Op = result.Op
+		for _, l := range result.Freed {
+			undone.Freed = append(undone.Freed, in.(ledger).Entry(l))
+		}
+		return result.Result, err
+	})
+	return undone, err
 }
 
 // Edit changes a lesson. One that then says the same as another is merged
@@ -81,15 +110,8 @@ func (m *Memory) Edit(ctx context.Context, prefix string, edit lesson.Edit) (Ent
 	if err := m.checkEdit(&edit); err != nil {
 		return Entry{}, err
 	}
-	return m.change(ctx, prefix, func(holder *Store, tx *store.Tx, l lesson.Lesson) (lesson.Lesson, error) {
-		l, err := tx.Record(lesson.Event{Op: lesson.OpEdited, At: m.Now(), ID: l.ID, Edit: &edit})
-		if err != nil || edit.Text == nil {
-			return l, err
-		}
-		if l, err = m.Own.recompile(tx, l); err != nil {
-			return l, err
-		}
-		return holder.consolidate(tx, l)
+	return m.change(ctx, prefix, func(step *lifecycle.Step, in lifecycle.Ledger, id string) (lifecycle.Result, error) {
+		return step.Edit(in, id, edit)
 	})
 }
 

@@ -6,8 +6,9 @@ import (
 	"errors"
 	"time"
 
-	"rlhf/internal/english/relate"
+	"rlhf/internal/english/reader"
 	"rlhf/internal/english/vocab"
+	"rlhf/internal/lesson/lifecycle"
 	"rlhf/internal/project"
 )
 
@@ -27,8 +28,10 @@ type Options struct {
 // Memory reads and changes the three stores. It is not safe for concurrent use.
 type Memory struct {
 	Reader
-	options    Options
-	statements map[string]relate.Statement
+	options Options
+	reader  *reader.Reader
+	// guardChanges wait for TakeGuardChanges.
+	guardChanges []lifecycle.GuardChange
 }
 
 // ErrNoUserFolder reports that there is nowhere to keep the user's and the team's store.
@@ -40,6 +43,7 @@ func Open(options Options) (m *Memory, err error) {
 		options.Now = time.Now
 	}
 	m = &Memory{Reader: Reader{Project: options.Project, Session: options.Session, Labels: options.Labels}, options: options}
+	m.reader = &reader.Reader{Worktree: options.Project.Worktree}
 	if options.User != "" {
 		var teamErr error
 		m.Team, teamErr = m.OpenStore(options.Team, InTeam)

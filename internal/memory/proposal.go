@@ -2,62 +2,25 @@ package memory
 
 import (
 	"cmp"
-	"encoding/json"
-	"reflect"
+	"errors"
+	"fmt"
+	"slices"
 
 	"rlhf/internal/lesson"
+	"rlhf/internal/lesson/lifecycle"
 	"rlhf/internal/redact"
 	"rlhf/internal/words"
 )
 
-// Proposal is a proposal as the memory takes it, from any source. Only its
-// Text is required: Propose works out the fields that are left empty.
-type Proposal struct {
-	lesson.Lesson
-	Intensity float64
-	// Message is all that the user said, and Action the call that it answered.
-	Message string
-	Action  lesson.Action
-	// Origin identifies an imported item, and Original is that item, redacted.
-	Origin   string
-	Original json.RawMessage
-	// Counted marks a proposal whose evidence a lesson already has, if the
-	// lesson exists. It is then cited, and adds nothing.
-	Counted bool
-	// Everywhere sends it to the user's store.
-	Everywhere bool
-	// SameAs is the id of a lesson that says the same, and Rewords gives that
-	// lesson this wording. Replaces lists those that the proposal overrules.
-	// With no Text they are retracted or, with SameAs, merged into that lesson.
-	SameAs   string
-	Rewords  bool
-	Replaces []string
-	// Supplants is a lesson that was made of the same words, and now is needless.
-	Supplants string
-	// KeepsGuard leaves the guard of the lesson that it repeats as it is.
-	KeepsGuard bool
-	// Compared lists the lessons that its author has seen, and holds to be others.
-	Compared []string
-	// Messages are the quoted ones. Those that the log lacks join it as evidence.
-	Messages []lesson.Feedback
-
-	proposed bool
-}
-
-// byModel reports whether a model put the user's words into this proposal.
-func (said Proposal) byModel() bool {
-	return said.Source == lesson.FromUser && (said.WordedBy == lesson.ByAgent || said.WordedBy == lesson.ByReflection)
-}
-
 // Propose labels a proposal and finds its guard. It reads no store, so that
 // callers can do it before they take a lock.
 func (m *Memory) Propose(said Proposal) Proposal {
-	if said.proposed {
+	if said.Complete {
 		return said
 	}
-	said.Lesson, said.proposed = m.fill(said), true
-	if said.Guard == nil && said.Source != lesson.FromTeam && !said.byModel() && said.Text != "" {
-		said.Guard = compiled(said)
+	said.Lesson, said.Complete = m.fill(said), true
+	if said.Guard == nil && said.Source != lesson.FromTeam && !said.ByModel() && said.Text != "" {
+		said.Guard = lifecycle.Compile(m.reader, said)
 	}
 	return said
 }
@@ -96,7 +59,15 @@ func (m *Memory) fill(said Proposal) lesson.Lesson {
 	return l
 }
 
-// sameInEffect reports whether two states of a lesson tell and enforce the same.
-func sameInEffect(a, b lesson.Lesson) bool {
-	return a.Text == b.Text && a.Status == b.Status && reflect.DeepEqual(a.Guard, b.Guard) && reflect.DeepEqual(a.Cues, b.Cues)
+// answering completes a proposal that words some feedback.
+func (m *Memory) answering(said Proposal) (Proposal, error) {
+	for _, id := range said.Feedback {
+		feedback, found, err := m.Own.Feedback(id)
+		found = found || slices.ContainsFunc(said.Messages, func(m lesson.Feedback) bool { return m.ID == id })
+		if err != nil || !found {
+			return said, errors.Join(err, fmt.Errorf("this project has no feedback %q; check the id, or leave it out", id))
+		}
+		said.Signal = cmp.Or(said.Signal, feedback.Signal)
+	}
+	return said, nil
 }

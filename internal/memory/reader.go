@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"rlhf/internal/english/vocab"
 	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
+	"rlhf/internal/lesson/lifecycle"
 	"rlhf/internal/project"
 	"rlhf/internal/store"
 )
@@ -66,20 +68,17 @@ func (f Filter) admits(l lesson.Lesson) bool {
 
 // List returns the lessons of every store, most salient first.
 func (r *Reader) List(filter Filter) ([]Entry, error) {
-	entries := []Entry{}
-	for _, holder := range r.Stores() {
+	entries, err := r.entries(func(holder *Store) (lessons []lesson.Lesson, _ error) {
 		err := holder.EachLesson(func(l lesson.Lesson) error {
 			if filter.admits(l) && l.Status != lesson.Known {
-				entries = append(entries, holder.Entry(l))
+				lessons = append(lessons, l)
 			}
 			return nil
 		})
-		if err != nil {
-			return nil, err
-		}
-	}
+		return lessons, err
+	})
 	SortBySalience(entries)
-	return entries, nil
+	return entries, err
 }
 
 // Find resolves an id or its prefix, preferring a lesson that is in use.
@@ -92,7 +91,7 @@ func (r *Reader) Find(prefix string) (holder *Store, found lesson.Lesson, err er
 			return nil, l, err
 		case holder != nil && found.ID != l.ID:
 			return nil, l, fmt.Errorf("%w %q, such as %s and %s", store.ErrAmbiguous, prefix, found.ID, l.ID)
-		case holder == nil || found.Status != lesson.Active && l.Status == lesson.Active:
+		case holder == nil || lifecycle.Outranks(l, found):
 			holder, found = each, l
 		}
 	}
@@ -109,19 +108,56 @@ func SortBySalience(entries []Entry) {
 	})
 }
 
-// Active returns those of the lessons with these ids that are still in use.
+// Overriders returns a function that names the lesson, if any, that sets one
+// aside here. No door serves or enforces a lesson that has one.
+func (r *Reader) Overriders() func(holder *Store, l lesson.Lesson) string {
+	// Only a session's lesson can override the project's, and there seldom is one.
+	forSession := sync.OnceValue(func() bool {
+		count, _ := r.Own.CountStatus(lesson.ForSession)
+		return count > 0
+	})
+	return func(holder *Store, l lesson.Lesson) string {
+		if holder == r.Own && (r.Session == "" || !forSession()) {
+			return ""
+		}
+		id, _ := holder.step().Overrider(ledger{holder}, l) // a broken index has failed the caller's own query
+		return id
+	}
+}
+
+// Active returns those of the lessons with these ids that are in use here.
 func (r *Reader) Active(ids []string) ([]lesson.Lesson, error) {
 	var lessons []lesson.Lesson
+	overrider := r.Overriders()
 	for _, id := range ids {
-		_, l, err := r.Find(id)
+		holder, l, err := r.Find(id)
 		if err != nil && !errors.Is(err, lesson.ErrNotFound) {
 			return nil, err
 		}
-		if l.Status == lesson.Active {
+		if l.Status == lesson.Active && overrider(holder, l) == "" {
 			lessons = append(lessons, l)
 		}
 	}
 	return lessons, nil
+}
+
+// entries returns the lessons that each store gives, with what overrides them.
+func (r *Reader) entries(from func(*Store) ([]lesson.Lesson, error)) ([]Entry, error) {
+	entries, overrider := []Entry{}, r.Overriders()
+	for _, holder := range r.Stores() {
+		lessons, err := from(holder)
+		if err != nil {
+			return nil, err
+		}
+		for _, l := range lessons {
+			entry := holder.Entry(l)
+			if l.InForce() {
+				entry.OverriddenBy = overrider(holder, l)
+			}
+			entries = append(entries, entry)
+		}
+	}
+	return entries, nil
 }
 
 // ActiveLessons counts the lessons in use, in every store.
@@ -134,19 +170,8 @@ func (r *Reader) ActiveLessons() (count int) {
 
 // Guards returns the lessons in use that have a guard, whatever its state.
 func (r *Reader) Guards() ([]Entry, error) {
-	entries := []Entry{}
-	for _, holder := range r.Stores() {
-		lessons, err := holder.Guarded()
-		if err != nil {
-			return nil, err
-		}
-		for _, l := range lessons {
-			if r.InSession(l) {
-				entries = append(entries, holder.Entry(l))
-			}
-		}
-	}
-	return entries, nil
+	entries, err := r.entries((*Store).Guarded)
+	return slices.DeleteFunc(entries, func(e Entry) bool { return !r.InSession(e.Lesson) }), err
 }
 
 // InSession leaves out the lessons that hold for another session only.

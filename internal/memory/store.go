@@ -24,6 +24,8 @@ type Entry struct {
 	lesson.Lesson
 	Salience float64 `json:"salience"`
 	Scope    Scope   `json:"scope"`
+	// OverriddenBy is the lesson that sets it aside in this project, where that was looked up.
+	OverriddenBy string `json:"overridden_by,omitempty"`
 }
 
 // Entry adds to one of this store's lessons what depends on the clock.
@@ -39,6 +41,8 @@ type Store struct {
 	*store.Store
 	Scope Scope
 	mem   *Memory
+	// tx is set while the life cycle holds the lock.
+	tx *store.Tx
 }
 
 // OpenStore opens a store that shares this memory's clock and labels.
@@ -55,14 +59,6 @@ func (s *Store) Progress(step string, done, total int) {
 	if tell := s.mem.options.Progress; tell != nil {
 		tell(step, int64(done), int64(total))
 	}
-}
-
-// view is what a change to this store may look at: the user's sees no project.
-func (s *Store) view() *Reader {
-	if s.Scope == InProject {
-		return &s.mem.Reader
-	}
-	return &Reader{Own: s}
 }
 
 // BatchSize is how many items a long job handles before it lets others in.

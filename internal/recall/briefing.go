@@ -14,7 +14,7 @@ import (
 
 // Salient returns the most salient lessons of a scene, or of any scene.
 func (r *Recaller) Salient(scene string, limit int) ([]memory.Entry, error) {
-	entries := []memory.Entry{}
+	entries, overrider := []memory.Entry{}, r.mem.Overriders()
 	for _, holder := range r.mem.Stores() {
 		lessons, err := holder.MostSalient(scene, limit)
 		if err != nil {
@@ -22,7 +22,7 @@ func (r *Recaller) Salient(scene string, limit int) ([]memory.Entry, error) {
 		}
 		for _, l := range lessons {
 			entry := holder.Entry(l)
-			if entry.Salience >= lesson.RecallFrom && (holder == r.mem.Own || indexOf(entries, l.ID) < 0) {
+			if entry.Salience >= lesson.RecallFrom && (holder == r.mem.Own || indexOf(entries, l.ID) < 0) && overrider(holder, l) == "" {
 				entries = append(entries, entry)
 			}
 		}
@@ -103,7 +103,7 @@ func (r *Recaller) Briefing(ctx context.Context) ([]lesson.Lesson, error) {
 	for i, entry := range entries {
 		lessons[i] = entry.Lesson
 	}
-	return WithoutOverridden(lessons), nil
+	return lessons, nil
 }
 
 // describeWork words what the project is doing now. A trunk's name says nothing.
@@ -112,13 +112,4 @@ func describeWork(branch string, changed []string) string {
 		branch = ""
 	}
 	return strings.NewReplacer("/", " ", ".", " ").Replace(strings.TrimSpace(branch + " " + strings.Join(changed, " ")))
-}
-
-// WithoutOverridden drops the lessons that another of them overrides.
-func WithoutOverridden(lessons []lesson.Lesson) []lesson.Lesson {
-	var overridden []string
-	for _, l := range lessons {
-		overridden = append(overridden, l.Overrides...)
-	}
-	return slices.DeleteFunc(lessons, func(l lesson.Lesson) bool { return slices.Contains(overridden, l.ID) })
 }

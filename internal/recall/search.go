@@ -77,7 +77,7 @@ func (r *Recaller) Search(query Query) ([]Hit, error) {
 }
 
 func (r *Recaller) search(query Query) ([]Hit, error) {
-	hits := []Hit{}
+	hits, overrider := []Hit{}, r.mem.Overriders()
 	for _, holder := range r.mem.Stores() {
 		if holder.ActiveLessons() == 0 {
 			continue
@@ -97,7 +97,7 @@ func (r *Recaller) search(query Query) ([]Hit, error) {
 			}
 			match = verified(match, file, l.Wording())
 			known := slices.ContainsFunc(hits, func(hit Hit) bool { return hit.ID == l.ID })
-			if l.Status == lesson.Active && match.Score >= r.threshold(query) && !known {
+			if l.Status == lesson.Active && match.Score >= r.threshold(query) && !known && overrider(holder, l) == "" {
 				hits = append(hits, Hit{holder.Entry(l), match})
 			}
 		}

@@ -24,8 +24,15 @@ func (r Reporter) Show(prefix string) (Detail, error) {
 		return Detail{}, err
 	}
 	detail := Detail{Entry: holder.Entry(l), Evidences: []lesson.Feedback{}}
+	if l.InForce() {
+		detail.OverriddenBy = r.mem.Overriders()(holder, l)
+	}
 	for _, id := range l.Feedback {
 		feedback, found, err := holder.Feedback(id)
+		// The feedback behind a lesson of the user's stays in the project that heard it.
+		if err == nil && !found && r.mem.Own.Readable() {
+			feedback, found, err = r.mem.Own.Feedback(id)
+		}
 		if err != nil {
 			return Detail{}, err
 		}

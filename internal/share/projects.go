@@ -35,7 +35,7 @@ func (s *Sharer) AlsoLearned(lessons ...lesson.Lesson) []Suggestion {
 		}
 		for i, l := range lessons {
 			l.ID = ""
-			if same, _, _ := other.Relatives(l); same != nil {
+			if other.Repeats(l) {
 				projects[i] = append(projects[i], root)
 			}
 		}

@@ -39,18 +39,21 @@ func triggersOf(l lesson.Lesson) (names []string) {
 	if !l.InForce() {
 		return nil
 	}
-	if l.Guard != nil {
-		names = l.Guard.Triggers()
-	}
+	names = l.GuardKeys()
 	for _, id := range l.Overrides {
 		names = append(names, overriding+id+l.Session)
 	}
 	return names
 }
 
-// Overrides reports whether a lesson sets this one aside, for good or in a session.
-func (s *Store) Overrides(id, session string) (bool, error) {
-	return s.index.one("SELECT 1 FROM triggers WHERE name IN (?1, ?1 || ?2) LIMIT 1", []any{overriding + id, session}, new(int))
+// Overriding returns the lessons that set this one aside, for good or in a session.
+func (s *Store) Overriding(id string) ([]lesson.Lesson, error) {
+	return s.lessons("row IN (SELECT lesson FROM triggers WHERE name >= ?1 AND name < ?1 || char(1114111))", overriding+id)
+}
+
+// GuardedBy returns the lessons in force that have this among their GuardKeys.
+func (s *Store) GuardedBy(key string) ([]lesson.Lesson, error) {
+	return s.lessons("row IN (SELECT lesson FROM triggers WHERE name = ?) ORDER BY row", key)
 }
 
 // Guarded returns the lessons in force that have a guard, in any state.

@@ -75,7 +75,7 @@ func (tx *Tx) apply(ev lesson.Event) (lesson.Lesson, error) {
 		return lesson.Lesson{}, tx.dismiss(ev)
 	}
 	before, err := tx.Row(ev.ID)
-	if err != nil && (!isNotFound(err) || ev.Lesson == nil) {
+	if err != nil && (!isNotFound(err) || ev.Lesson == nil || ev.Op == lesson.OpReverted) {
 		return lesson.Lesson{}, err
 	}
 	if ev.Op == lesson.OpArchived {

@@ -39,7 +39,7 @@ func aspectOf(op lesson.Op) string {
 		return "pin"
 	case lesson.OpGuarded:
 		return "guard"
-	case lesson.OpEdited:
+	case lesson.OpEdited, lesson.OpReverted:
 		return "wording"
 	case lesson.OpArchived, lesson.OpProven:
 		return anyAspect

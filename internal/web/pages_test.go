@@ -147,3 +147,10 @@ func BenchmarkPagesAt100000Lessons(b *testing.B) {
 		}
 	})
 }
+
+func TestAnEditSaysWhatItDidToTheGuard(t *testing.T) {
+	w := newWorld(t)
+	id := w.learn(lesson.FromUser, "Never use yarn")
+	form := "action=edit&type=fact&severity=high&scene=" + w.lesson(id).Scene
+	w.get(w.post("/lessons/"+id, form+"&text=Yarn+has+caused+trouble"), "Saved.", "no longer acts", "it is paused")
+}

@@ -67,10 +67,16 @@ func (s *Server) send(w http.ResponseWriter, r *http.Request, root string, answe
 	done := query.Get("done")
 	query.Del("done")
 	here.RawQuery = query.Encode()
+	told := notice(done)
+	if told != "" {
+		if guards := s.untold.Swap(nil); guards != nil && *guards != "" {
+			told += " Note that " + *guards + "."
+		}
+	}
 	var page bytes.Buffer
 	err := templates().ExecuteTemplate(&page, answer.Template, frame{
 		reply: answer, Project: filepath.Base(root), Theme: theme(cookieValue(r, themeCookie)),
-		Notice: notice(done), Here: here.RequestURI(), CSRF: s.csrf,
+		Notice: told, Here: here.RequestURI(), CSRF: s.csrf,
 	})
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)

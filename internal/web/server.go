@@ -10,10 +10,13 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"rlhf/internal/app"
+	notices "rlhf/internal/learn/notice"
 )
 
 const (
@@ -33,6 +36,8 @@ type Server struct {
 	// its cookies to every port of a host.
 	token, csrf string
 	calling     sync.Mutex
+	// untold is what the last action did to guards, until the page after it says so.
+	untold atomic.Pointer[string]
 }
 
 // Listen takes a loopback port; 0 means any that is free.
@@ -93,7 +98,9 @@ func (s *Server) route(run func(*http.Request, *app.App) (reply, error)) http.Ha
 		var root string
 		err := s.withMemory(r.Context(), func(mem *app.App) (err error) {
 			root = mem.Project.Root
-			answer, err = run(r, mem)
+			if answer, err = run(r, mem); answer.redirect != "" {
+				s.untold.Store(new(strings.Join(notices.Guards(mem.TakeGuardChanges()), "; ")))
+			}
 			return err
 		})
 		if err != nil {

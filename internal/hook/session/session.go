@@ -10,9 +10,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"rlhf/internal/jsonl"
+	"rlhf/internal/lesson"
 	"rlhf/internal/project"
 )
 
@@ -21,11 +23,14 @@ type Session struct {
 	path    string
 	unsaved []change
 
-	held   map[string]bool
-	offset int64
-	topic  []string
-	tasks  map[string]*tasks
-	guards guardState
+	// held maps what the context has to the Version that it was given in.
+	held map[string]string
+	// journals is their total size when held was last compared with them.
+	journals int64
+	offset   int64
+	topic    []string
+	tasks    map[string]*tasks
+	guards   guardState
 }
 
 // tasks are the lessons for the subagents of one type that were last asked for
@@ -47,6 +52,7 @@ type change struct {
 const (
 	given       = "given"
 	contextLost = "context-lost"
+	compared    = "compared"
 	readTo      = "read-to"
 	topicSet    = "topic"
 	delegated   = "delegated"
@@ -60,7 +66,7 @@ func folder() (string, error) {
 
 // Open returns a usable Session even with an error; it then starts empty.
 func Open(projectRoot, id string) (*Session, error) {
-	s := &Session{held: map[string]bool{}, tasks: map[string]*tasks{}}
+	s := &Session{held: map[string]string{}, tasks: map[string]*tasks{}}
 	dir, err := folder()
 	if err != nil {
 		return s, err
@@ -101,9 +107,12 @@ func (s *Session) apply(c change) {
 	s.guards.apply(c)
 	switch c.Kind {
 	case given:
-		for _, id := range c.Lessons {
-			s.held[id] = true
+		for _, version := range c.Lessons {
+			id, _, _ := strings.Cut(version, "@")
+			s.held[id] = version
 		}
+	case compared:
+		s.journals = c.Offset
 	case contextLost:
 		clear(s.held)
 	case readTo:
@@ -132,13 +141,35 @@ func union(first, second []string) []string {
 	return all
 }
 
-// Holds reports whether the agent's context has the lesson.
-func (s *Session) Holds(id string) bool { return s.held[id] }
+// Version names a lesson as it is worded now.
+func Version(l lesson.Lesson) string { return l.ID + "@" + hashOf(l.Wording())[:8] }
 
-// Give notes that the agent's context now has these lessons.
-func (s *Session) Give(ids ...string) {
-	if len(ids) > 0 {
-		s.record(change{Kind: given, Lessons: ids})
+// Holds reports whether the agent's context has a note, or this Version of a lesson.
+func (s *Session) Holds(version string) bool {
+	id, _, _ := strings.Cut(version, "@")
+	return s.held[id] == version || s.held[id] == id
+}
+
+// HeldSince returns the ids of the lessons that the context has, unless the
+// journals have the size that they had at the last call.
+func (s *Session) HeldSince(journals int64) (ids []string) {
+	if journals == s.journals {
+		return nil
+	}
+	s.record(change{Kind: compared, Offset: journals})
+	for id, version := range s.held {
+		if version != id {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	return ids
+}
+
+// Give notes that the agent's context now has these notes, or Versions of lessons.
+func (s *Session) Give(versions ...string) {
+	if len(versions) > 0 {
+		s.record(change{Kind: given, Lessons: versions})
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"rlhf/internal/host/specstory"
 	"rlhf/internal/lesson"
+	"rlhf/internal/lesson/lifecycle"
 	"rlhf/internal/memory"
 	"rlhf/internal/store/erase"
 	"rlhf/internal/words"
@@ -84,7 +85,7 @@ func (c *Capturer) LoggedAs(past []Past) (map[int]lesson.Feedback, error) {
 }
 
 func couldBe(record, message lesson.Feedback) bool {
-	near := record.At.Sub(message.At).Abs() <= memory.CaptureLag || record.Host == specstory.Host || message.Host == specstory.Host
+	near := record.At.Sub(message.At).Abs() <= lifecycle.CaptureLag || record.Host == specstory.Host || message.Host == specstory.Host
 	return near && (record.Text == erase.Mark || slices.Equal(strings.Fields(record.Text), strings.Fields(words.Clip(message.Text, lesson.MaxFeedbackChars))))
 }
 

@@ -125,7 +125,7 @@ func (c *Capturer) learnFrom(tx *store.Tx, r reading) (outcomes []memory.Outcome
 		if slices.ContainsFunc(outcomes, func(o memory.Outcome) bool { return o.Lesson.ID == id }) {
 			continue
 		}
-		if err := keep(c.mem.Own.Suspend(tx, lesson.Lesson{ID: id}, r.feedback)); err != nil {
+		if err := keep(c.mem.Own.Suspend(tx, id, r.feedback)); err != nil {
 			return nil, err
 		}
 	}

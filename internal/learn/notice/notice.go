@@ -4,16 +4,70 @@ package notice
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
+	"rlhf/internal/lesson/lifecycle"
 	"rlhf/internal/memory"
 	"rlhf/internal/words"
 )
 
-// Line describes an outcome. It is empty if nothing changed.
+// Line describes an outcome, and what it did to any guard. It is empty if nothing changed.
 func Line(outcome memory.Outcome) string {
+	line := Summary(outcome)
+	if outcome.Action == memory.Suspended || outcome.Action == memory.Retracted {
+		outcome.Guards = slices.DeleteFunc(slices.Clone(outcome.Guards), func(c lifecycle.GuardChange) bool { return c.After == nil })
+	}
+	for _, more := range Guards(outcome.Guards) {
+		line += "; " + more
+	}
+	return line
+}
+
+// Guards describes each change to what is enforced, except the first guard of
+// a new lesson, which is told with that lesson.
+func Guards(changes []lifecycle.GuardChange) (lines []string) {
+	const most = 10
+	for _, c := range changes {
+		line := fmt.Sprintf("the guard of %s %s ", c.ID, quoted(lesson.Lesson{Draft: lesson.Draft{Text: c.Text}}, 60))
+		switch {
+		case c.New && c.Why == "":
+			continue
+		case c.After != nil && c.Before != nil:
+			line += "changed from " + acting(c.Before) + " to " + acting(c.After)
+		case c.After != nil:
+			line += "now acts: " + acting(c.After)
+		case c.Before != nil:
+			line += "no longer acts: " + acting(c.Before)
+		default:
+			line += "does not act"
+		}
+		if c.Why != "" {
+			line += ", since " + c.Why
+		}
+		if c.Paused {
+			line += " (it is paused; enforce it: rlhf guard enable " + c.ID + ")"
+		}
+		lines = append(lines, line)
+	}
+	if len(lines) > most {
+		lines = append(lines[:most], fmt.Sprintf("%d more guards changed; see rlhf guard list", len(lines)-most))
+	}
+	return lines
+}
+
+func acting(g *lesson.Guard) string {
+	how := string(g.Mode)
+	if g.Instead != "" {
+		how += "; instead: " + words.OneLine(g.Instead)
+	}
+	return guard.Describe(*g) + " (" + how + ")"
+}
+
+// Summary is the part of Line that concerns the outcome's own lesson.
+func Summary(outcome memory.Outcome) string {
 	l := outcome.Lesson
 	switch {
 	case outcome.Idle, outcome.Action == memory.Retracted && len(outcome.Replaced) == 0:

@@ -13,6 +13,7 @@ import (
 	"rlhf/internal/english/detect"
 	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
+	"rlhf/internal/lesson/lifecycle"
 	"rlhf/internal/memory"
 	"rlhf/internal/store"
 	"rlhf/internal/words"
@@ -142,8 +143,8 @@ func (c *checker) fromAgent(d *draft, fault string) {
 		d.result.Unverified = fault
 	}
 	d.Everywhere = false
-	d.replaced = slices.DeleteFunc(d.replaced, func(t target) bool { return memory.VouchedFor(t.Lesson) })
-	if d.same != nil && (!d.same.InForce() || d.Text == "" && len(d.replaced) > 0 && memory.VouchedFor(d.same.Lesson)) {
+	d.replaced = slices.DeleteFunc(d.replaced, func(t target) bool { return lifecycle.VouchedFor(t.Lesson) })
+	if d.same != nil && (!d.same.InForce() || d.Text == "" && len(d.replaced) > 0 && lifecycle.VouchedFor(d.same.Lesson)) {
 		d.same = nil
 	}
 	if d.Text == "" && d.same == nil && len(d.replaced) == 0 {

@@ -30,7 +30,7 @@ func From(l lesson.Lesson) Shared {
 	shared := Shared{ID: l.ID, Text: l.Text, Type: l.Type, Scene: l.Scene, Tags: l.Tags, Severity: l.Severity, Within: l.Within, Cues: l.Cues}
 	if l.Guard != nil && l.Guard.State == lesson.GuardOn {
 		g := *l.Guard
-		g.ByHand = false
+		g.ByHand, g.ModeChosen = false, false
 		shared.Guard = &g
 	}
 	return shared

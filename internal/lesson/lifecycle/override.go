@@ -1,0 +1,109 @@
+package lifecycle
+
+import (
+	"slices"
+
+	"rlhf/internal/lesson"
+)
+
+// Overrider returns the id of a lesson that sets this one aside here, or "".
+// It is worked out on reading, since the user's lessons change from any project.
+func (s *Step) Overrider(in Ledger, l lesson.Lesson) (string, error) {
+	return s.overrider(stored{l, in}), s.err
+}
+
+func (s *Step) overrider(l stored) string {
+	for _, in := range s.ledgers() {
+		if in == l.in && s.Session == "" {
+			break
+		}
+		candidates := append(s.from(in)(in.Overriding(l.ID)), s.rivals(in, l.Guard)...)
+		if in != l.in {
+			candidates = append(candidates, s.from(in)(in.Near(l.Text))...)
+		}
+		if i := slices.IndexFunc(candidates, func(nearer stored) bool { return s.overrides(nearer, l) }); i >= 0 {
+			return candidates[i].ID
+		}
+		if in == l.in {
+			break
+		}
+	}
+	return ""
+}
+
+// overriddenBy returns the lessons that this one sets aside.
+func (s *Step) overriddenBy(l stored) (all []stored) {
+	if !l.InForce() {
+		return nil
+	}
+	for _, in := range s.ledgers() {
+		if !s.isNearer(l, stored{in: in}) {
+			continue
+		}
+		for _, id := range l.Overrides {
+			if named, ok := s.get(in, id); ok {
+				all = append(all, named)
+			}
+		}
+		all = slices.Concat(all, s.rivals(in, l.Guard), s.from(in)(in.Near(l.Text)))
+	}
+	return slices.DeleteFunc(all, func(other stored) bool { return !s.overrides(l, other) })
+}
+
+// isNearer orders a session's lessons, the project's, the team's and the user's.
+func (s *Step) isNearer(a, b stored) bool {
+	if a.in == b.in {
+		return a.Session != "" && b.Session == ""
+	}
+	return slices.Index(s.ledgers(), a.in) < slices.Index(s.ledgers(), b.in)
+}
+
+// overrides reports whether one lesson sets another aside. The other holds
+// elsewhere, or after the session, so it is not superseded.
+func (s *Step) overrides(l, other stored) bool {
+	switch {
+	case !l.InForce() || !s.isNearer(l, other) || l.Session != "" && l.Session != s.Session:
+		return false
+	case slices.Contains(l.Overrides, other.ID) && !s.rewordedSince(other, l), s.clash(l.Lesson, other.Lesson):
+		return true
+	case l.Source == lesson.FromAgent || l.Session != "" || areApart(l.Lesson, other.Lesson):
+		return false
+	}
+	_, opposite := s.Compare(other.Text, l.Text)
+	return opposite
+}
+
+// rewordedSince reports whether a lesson says something else than when it was overridden.
+func (s *Step) rewordedSince(l, overrider stored) bool {
+	return slices.ContainsFunc(s.history(l), func(ev lesson.Event) bool {
+		return ev.Edit != nil && ev.Edit.Anew && !ev.At.Before(overrider.FirstSeen)
+	})
+}
+
+// rivals returns the lessons of a ledger whose guards may clash with this one.
+func (s *Step) rivals(in Ledger, g *lesson.Guard) []stored {
+	if g == nil || g.State != lesson.GuardOn {
+		return nil
+	}
+	keys := g.Recommends("")
+	for _, program := range g.Triggers() {
+		keys = append(keys, lesson.Recommending+program)
+	}
+	return s.from(in)(in.Guarded(keys...))
+}
+
+// clash reports whether an agent that heeds one guard runs into the other. A
+// guard that only asks or reminds leaves a way through, unless both point at each other.
+func (s *Step) clash(a, b lesson.Lesson) bool {
+	first, second := s.blocks(a, b), s.blocks(b, a)
+	return first && (second || a.Guard.Mode == lesson.Deny) || second && b.Guard.Mode == lesson.Deny
+}
+
+// blocks reports whether one lesson's guard stops the alternative of another's.
+func (s *Step) blocks(l, other lesson.Lesson) bool {
+	return l.Enforced() && other.Enforced() && sameFolders(l.Within, other.Within) && s.stopsAlternative(*l.Guard, *other.Guard)
+}
+
+func (s *Step) stopsAlternative(g, of lesson.Guard) bool {
+	return slices.ContainsFunc(of.Alternatives(), func(command string) bool { return s.Stops(g, command) })
+}
