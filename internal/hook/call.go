@@ -21,7 +21,7 @@ import (
 type call struct {
 	agent    host.Host
 	event    host.Event
-	memory   *app.App
+	memory   *app.ForHook
 	session  *session.Session
 	reply    host.Reply
 	failures error
@@ -36,7 +36,7 @@ func (c *call) handle(ctx context.Context) {
 		return
 	}
 	var err error
-	if c.memory, err = app.Open(app.Options{Dir: c.event.Dir, Session: c.event.Session}); c.failed(err) {
+	if c.memory, err = app.OpenForHook(app.Options{Dir: c.event.Dir, Session: c.event.Session}); c.failed(err) {
 		c.memory = nil
 		return
 	}
