@@ -23,7 +23,7 @@ func (in Installer) AllowTools(scope Scope, allow bool) []Change {
 	}
 	action, path, err := set(scope, allow)
 	if err != nil {
-		return []Change{{skipped, fmt.Sprintf("%s (%v)", allowWhat, err), path}}
+		return skip(allowWhat, err, path)
 	}
 	if action == "" {
 		return nil
@@ -84,13 +84,10 @@ func (in Installer) listRule(scope Scope, allow bool) (action, path string, err 
 
 // trustServer serves a host that takes the permission from the server's entry.
 func (in Installer) trustServer(scope Scope, allow bool) (action, path string, err error) {
-	entry, err := in.findServer(scope)
-	if err == nil && !entry.exists {
-		if entry, err = in.findServer(UserScope); entry.exists && entry.allowed != allow {
-			return "", entry.path, fmt.Errorf("this entry serves every project; run `rlhf init --user --allow-tools=%t`", allow)
-		}
-	}
+	entry, heldIn, err := in.serverInUse(scope)
 	switch {
+	case heldIn != scope && entry.exists && entry.allowed != allow:
+		return "", entry.path, fmt.Errorf("this entry serves every project; run `rlhf init --user --allow-tools=%t`", allow)
 	case err != nil || !entry.exists || !entry.allowed && !allow:
 		return "", entry.path, err
 	case entry.allowed && allow:
@@ -99,30 +96,10 @@ func (in Installer) trustServer(scope Scope, allow bool) (action, path string, e
 		return "", entry.path, errors.New("the file is committed, so this would hold for your colleagues too")
 	case !entry.plain:
 		return "", entry.path, errors.New("init did not write this entry; change it by hand")
-	case isTOML(entry.path):
-		err = in.trustTOMLServer(scope, allow)
-	default:
-		err = in.trustJSONServer(scope, allow)
+	case allow:
+		return added, entry.path, entry.file.setAllowed(true)
 	}
-	if allow {
-		return added, entry.path, err
-	}
-	return removed, entry.path, err
-}
-
-func (in Installer) trustJSONServer(scope Scope, allow bool) error {
-	list, err := in.loadServers(scope)
-	if err != nil {
-		return err
-	}
-	how := in.Host.Setup().Allow
-	list.entry().Remove(list.entry().Get(how.Key))
-	if allow {
-		if err := list.entry().Add(how.Key, how.Value); err != nil {
-			return err
-		}
-	}
-	return list.save(list.doc.String())
+	return removed, entry.path, entry.file.setAllowed(false)
 }
 
 // permission says how the host treats rlhf's tools in this project, and which

@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -89,10 +88,7 @@ func SetBackground(on bool) (Change, error) {
 
 // backgroundEdits returns each text that may set the key, the tidiest first.
 func backgroundEdits(text, value string) (edits []string) {
-	newline := "\n"
-	if strings.Contains(text, "\r\n") {
-		newline = "\r\n"
-	}
+	newline := newlineOf(text)
 	// Each pattern's group is the part that is replaced.
 	try := func(pattern, replacement string) {
 		for _, at := range regexp.MustCompile(pattern).FindAllStringSubmatchIndex(text, -1) {
@@ -105,9 +101,5 @@ func backgroundEdits(text, value string) (edits []string) {
 	try(`(?m)^()[ \t]*["']?reflect["']?\s*\.`, reflectTable+"."+line+newline)
 	try(`reflect["']?\s*=\s*\{()`, line)
 	try(`reflect["']?\s*=\s*\{()`, " "+line+",")
-	table := "[" + reflectTable + "]" + newline + line + newline
-	if text != "" {
-		table = newline + table
-	}
-	return append(edits, text+table)
+	return append(edits, withTable(text, "["+reflectTable+"]"+newline+line+newline))
 }

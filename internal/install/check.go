@@ -108,14 +108,23 @@ func (in Installer) checkPrograms(s *settings) []Check {
 		if managed && h.plain {
 			fix = "run " + in.initCommand(s.path)
 		}
-		detail := fmt.Sprintf("%s calls %s, which ", s.path, h.program)
-		if found, err := exec.LookPath(program); err != nil {
-			checks = append(checks, Check{"binary", Problem, detail + "is missing or cannot be run", fix})
-		} else if !sameFile(found, in.Binary) {
-			checks = append(checks, Check{"binary", Warning, detail + "is another copy of rlhf than this one", fix})
+		if status, fault := in.judgeProgram(program); status != OK {
+			checks = append(checks, Check{"binary", status, fmt.Sprintf("%s calls %s, which %s", s.path, h.program, fault), fix})
 		}
 	}
 	return slices.Compact(checks)
+}
+
+// judgeProgram says what is wrong with a program that should be this rlhf.
+func (in Installer) judgeProgram(program string) (status Status, fault string) {
+	found, err := exec.LookPath(program)
+	switch {
+	case err != nil:
+		return Problem, "is missing or cannot be run"
+	case !sameFile(found, in.Binary):
+		return Warning, "is another copy of rlhf than this one"
+	}
+	return OK, ""
 }
 
 func (in Installer) checkSwitches(files []*settings) []Check {
@@ -144,7 +153,7 @@ func (in Installer) checkCommitted() []Check {
 		return nil
 	}
 	if in.belongsToTeam(ProjectScope, file) {
-		if s, err := loadSettings(in.settingsPaths(ProjectScope)[0]); err != nil || !slices.ContainsFunc(in.handlers(s), func(h handler) bool { return h.plain }) {
+		if !slices.ContainsFunc(in.ownHandlers(ProjectScope), func(h handler) bool { return h.plain }) {
 			return nil
 		}
 		return []Check{{"git", Warning, file + " is committed, but names a path on your machine", "run `rlhf init --user`"}}

@@ -70,10 +70,7 @@ func (in Installer) editExcludes(scope Scope, action string, edit func(text, fil
 	if text == excludes.text {
 		return nil, nil
 	}
-	if err := excludes.save(text); err != nil {
-		return nil, err
-	}
-	return []Change{{action, "git ignore rules", name}}, nil
+	return ifDone(excludes.save(text), Change{action, "git ignore rules", name})
 }
 
 func (in Installer) addExcludes(scope Scope) ([]Change, error) {

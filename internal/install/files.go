@@ -107,3 +107,18 @@ func removeUpTo(path, top string) error {
 	}
 	return nil
 }
+
+func newlineOf(text string) string {
+	if strings.Contains(text, "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// withTable adds a table to the end of a TOML file's text.
+func withTable(text, table string) string {
+	if text == "" {
+		return table
+	}
+	return text + newlineOf(text) + table
+}

@@ -56,8 +56,7 @@ func (in Installer) scopesInUse() []Scope {
 			entry, _ := in.findServer(scope)
 			return !entry.plain
 		}
-		s, err := loadSettings(in.settingsPaths(scope)[0])
-		return err != nil || len(in.handlers(s)) == 0
+		return len(in.ownHandlers(scope)) == 0
 	})
 }
 

@@ -3,6 +3,7 @@
 package install
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -75,6 +76,19 @@ const (
 	skipped = "skipped"
 )
 
+// skip reports a part of the set-up that was left out, and why.
+func skip(what string, why any, path string) []Change {
+	return []Change{{skipped, fmt.Sprintf("%s (%v)", what, why), path}}
+}
+
+// ifDone reports a change, unless making it failed.
+func ifDone(err error, change Change) ([]Change, error) {
+	if err != nil {
+		return nil, err
+	}
+	return []Change{change}, nil
+}
+
 // step is one part of a set-up.
 type step func(Scope) ([]Change, error)
 
@@ -95,14 +109,14 @@ func (in Installer) Init(scope Scope) ([]Change, error) {
 		return nil, err
 	}
 	if path := in.settingsPaths(scope)[0]; in.belongsToTeam(scope, path) && !in.Registered() {
-		return []Change{{skipped, "hooks (" + committedAdvice + ")", path}}, nil
+		return skip("hooks", committedAdvice, path), nil
 	}
 	changes, err := runSteps(scope, in.addHooks, in.addSkill, in.addServer, in.addFolder, in.addExcludes)
 	if err != nil || scope == ProjectScope || in.scopesOverlap() {
 		return changes, err
 	}
 	// The user's hooks fire in this project too, so its own would be doubles.
-	if local, err := loadSettings(in.settingsPaths(ProjectScope)[0]); err != nil || len(in.handlers(local)) == 0 {
+	if len(in.ownHandlers(ProjectScope)) == 0 {
 		return changes, nil // Check names a file that does not parse.
 	}
 	doubles, err := in.Uninstall(ProjectScope)
@@ -118,11 +132,8 @@ func (in Installer) addFolder(scope Scope) ([]Change, error) {
 }
 
 func (in Installer) lacksFolder() bool {
-	if _, err := os.Stat(in.folder(ProjectScope)); err == nil || !in.borrowsHooks() {
-		return false
-	}
-	s, err := loadSettings(in.settingsPaths(ProjectScope)[0])
-	return err == nil && len(in.handlers(s)) > 0
+	_, err := os.Stat(in.folder(ProjectScope))
+	return err != nil && in.borrowsHooks() && len(in.ownHandlers(ProjectScope)) > 0
 }
 
 // Uninstall removes what Init added. It leaves the stores alone.

@@ -13,44 +13,38 @@ import (
 	"rlhf/internal/host"
 )
 
-func isTOML(path string) bool { return filepath.Ext(path) == ".toml" }
-
 // tomlServers is a TOML file that lists MCP servers. It is edited as text, one
 // whole table at a time, so that all else stays as it is.
 type tomlServers struct {
 	textFile
-	keys    []string
-	allow   host.Allowance
-	newline string
-	entry   serverEntry
+	keys  []string
+	allow host.Allowance
+	// folder goes with the file, if it holds nothing else.
+	folder, binary string
+	entry          serverEntry
 }
 
-func (in Installer) loadTOMLServers(scope Scope) (list tomlServers, err error) {
-	path, keys := in.serverPlace(scope)
-	list = tomlServers{keys: append(keys, serverName), allow: in.Host.Setup().Allow, newline: "\n", entry: serverEntry{path: path}}
-	if list.textFile, err = readText(path); err != nil {
-		return list, err
-	}
-	if strings.Contains(list.text, "\r\n") {
-		list.newline = "\r\n"
-	}
-	table, err := list.tableIn(list.text)
+func (in Installer) findTOMLServer(path string, keys []string, folder string) (serverEntry, error) {
+	file, err := readText(path)
 	if err != nil {
-		return list, fmt.Errorf("%s does not parse: %w", path, err)
+		return serverEntry{path: path}, err
+	}
+	l := &tomlServers{textFile: file, keys: append(keys, serverName), allow: in.Host.Setup().Allow, folder: folder, binary: in.Binary}
+	table, err := l.tableIn(l.text)
+	if err != nil {
+		return serverEntry{path: path}, fmt.Errorf("%s does not parse: %w", path, err)
 	}
 	program, _ := table["command"].(string)
-	list.entry.exists, list.entry.program = table != nil, program
-	approval, set := table[list.allow.Key].(string)
-	list.entry.allowed = list.entry.exists && (!set || approval == list.allow.Value || slices.Contains(list.allow.Alike, approval))
-	if filepath.IsAbs(program) && (isOurName(program) || program == in.Binary) && strings.Contains(list.text, list.current()) {
-		written, _ := list.tableIn(list.current())
-		list.entry.plain = len(table) == len(written)
-	}
-	return list, nil
+	approval, set := table[l.allow.Key].(string)
+	l.entry = serverEntry{path: path, program: program, exists: table != nil, file: l}
+	l.entry.allowed = l.entry.exists && (!set || approval == l.allow.Value || slices.Contains(l.allow.Alike, approval))
+	written, _ := l.tableIn(l.current())
+	l.entry.plain = in.couldHaveWritten(program) && strings.Contains(l.text, l.current()) && len(table) == len(written)
+	return l.entry, nil
 }
 
 // tableIn returns rlhf's table, or nil.
-func (l tomlServers) tableIn(text string) (table map[string]any, err error) {
+func (l *tomlServers) tableIn(text string) (table map[string]any, err error) {
 	err = toml.Unmarshal([]byte(text), &table)
 	for _, key := range l.keys {
 		table, _ = table[key].(map[string]any)
@@ -59,9 +53,9 @@ func (l tomlServers) tableIn(text string) (table map[string]any, err error) {
 }
 
 // current is the entry as init would have written it.
-func (l tomlServers) current() string { return l.table(l.entry.program, l.entry.allowed) }
+func (l *tomlServers) current() string { return l.table(l.entry.program, l.entry.allowed) }
 
-func (l tomlServers) table(program string, allowed bool) string {
+func (l *tomlServers) table(program string, allowed bool) string {
 	// A JSON string is a TOML string too.
 	var quoted bytes.Buffer
 	encoder := json.NewEncoder(&quoted)
@@ -73,49 +67,32 @@ func (l tomlServers) table(program string, allowed bool) string {
 		approval = l.allow.Value
 	}
 	text += fmt.Sprintf("%s = %#v\n", l.allow.Key, approval)
-	return strings.ReplaceAll(text, "\n", l.newline)
+	return strings.ReplaceAll(text, "\n", newlineOf(l.text))
 }
 
-func (in Installer) ensureTOMLServer(scope Scope) (action string, err error) {
-	list, err := in.loadTOMLServers(scope)
-	if err != nil {
-		return "", err
+func (l *tomlServers) add() error {
+	text := withTable(l.text, l.table(l.binary, true))
+	if _, err := l.tableIn(text); err != nil {
+		return fmt.Errorf("a table cannot be added to %s as it is written; add the server by hand", l.keys[0])
 	}
-	if list.entry.plain && list.entry.program != in.Binary {
-		return updated, list.save(strings.Replace(list.text, list.current(), list.table(in.Binary, list.entry.allowed), 1))
-	}
-	if user, _ := in.findServer(UserScope); list.entry.exists || user.exists {
-		return kept, nil
-	}
-	table := list.table(in.Binary, true)
-	if list.text != "" {
-		table = list.newline + table
-	}
-	if _, err := list.tableIn(list.text + table); err != nil {
-		return "", fmt.Errorf("a table cannot be added to %s as it is written; add the server by hand", list.keys[0])
-	}
-	return added, list.save(list.text + table)
+	return l.save(text)
 }
 
-func (in Installer) trustTOMLServer(scope Scope, allow bool) error {
-	list, err := in.loadTOMLServers(scope)
-	if err != nil {
-		return err
-	}
-	return list.save(strings.Replace(list.text, list.current(), list.table(list.entry.program, allow), 1))
+func (l *tomlServers) setProgram(program string) error {
+	return l.save(strings.Replace(l.text, l.current(), l.table(program, l.entry.allowed), 1))
 }
 
-func (in Installer) removeTOMLServer(scope Scope) error {
-	list, err := in.loadTOMLServers(scope)
-	if err != nil {
-		return err
+func (l *tomlServers) setAllowed(allowed bool) error {
+	return l.save(strings.Replace(l.text, l.current(), l.table(l.entry.program, allowed), 1))
+}
+
+func (l *tomlServers) remove() error {
+	before, after, _ := strings.Cut(l.text, l.current())
+	if newline := newlineOf(l.text); after == "" || strings.HasSuffix(before, newline+newline) {
+		before = strings.TrimSuffix(before, newline)
 	}
-	before, after, _ := strings.Cut(list.text, list.current())
-	if after == "" || strings.HasSuffix(before, list.newline+list.newline) {
-		before = strings.TrimSuffix(before, list.newline)
+	if before+after == "" && !isLink(l.path) {
+		return removeUpTo(l.path, filepath.Dir(l.folder))
 	}
-	if before+after == "" && !isLink(list.path) {
-		return removeUpTo(list.path, filepath.Dir(in.folder(scope)))
-	}
-	return list.save(before + after)
+	return l.save(before + after)
 }

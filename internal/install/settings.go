@@ -60,6 +60,15 @@ func (in Installer) handlers(s *settings) []handler {
 	return found
 }
 
+// ownHandlers returns those in the file that init writes, if it can be read.
+func (in Installer) ownHandlers(scope Scope) []handler {
+	s, err := loadSettings(in.settingsPaths(scope)[0])
+	if err != nil {
+		return nil
+	}
+	return in.handlers(s)
+}
+
 // serving returns the handlers in files that serve a registration.
 func (in Installer) serving(r host.Registration, files ...*settings) []handler {
 	var found []handler

@@ -66,11 +66,7 @@ func (in Installer) skillIsShared(scope Scope) bool {
 			return false
 		}
 		other, err := New(h, in.Project)
-		if err != nil || other.skillPath(scope) != in.skillPath(scope) {
-			return false
-		}
-		s, err := loadSettings(other.settingsPaths(scope)[0])
-		return err == nil && len(other.handlers(s)) > 0
+		return err == nil && other.skillPath(scope) == in.skillPath(scope) && len(other.ownHandlers(scope)) > 0
 	})
 }
 
@@ -94,10 +90,7 @@ func (in Installer) addSkill(scope Scope) ([]Change, error) {
 	case file.text == in.skillText():
 		return []Change{{kept, "skill", file.path}}, nil
 	}
-	if err := file.save(in.skillText()); err != nil {
-		return nil, err
-	}
-	return []Change{{action, "skill", file.path}}, nil
+	return ifDone(file.save(in.skillText()), Change{action, "skill", file.path})
 }
 
 // isOutdated recognises an unedited skill of another version, whatever it
@@ -146,8 +139,5 @@ func (in Installer) removeSkill(scope Scope) ([]Change, error) {
 	if !isSealed(file.text) {
 		return []Change{{kept, "edited skill", file.path}}, nil
 	}
-	if err := removeUpTo(file.path, filepath.Dir(in.skillFolder(scope))); err != nil {
-		return nil, err
-	}
-	return []Change{{removed, "skill", file.path}}, nil
+	return ifDone(removeUpTo(file.path, filepath.Dir(in.skillFolder(scope))), Change{removed, "skill", file.path})
 }
