@@ -29,11 +29,12 @@ func LinesBefore(r io.ReaderAt, end, limit int64) iter.Seq2[[]byte, error] {
 			}
 			pending, end = append(block, pending...), start
 			for {
-				before, line, found := cutLastLine(pending)
-				if !found {
+				newline := bytes.LastIndexByte(pending, '\n')
+				if newline < 0 {
 					break
 				}
-				if pending = before; len(line) > 0 && !yield(line, nil) {
+				line := pending[newline+1:]
+				if pending = pending[:newline]; len(line) > 0 && !yield(line, nil) {
 					return
 				}
 			}
@@ -42,14 +43,6 @@ func LinesBefore(r io.ReaderAt, end, limit int64) iter.Seq2[[]byte, error] {
 			yield(pending, nil)
 		}
 	}
-}
-
-func cutLastLine(text []byte) (before, line []byte, found bool) {
-	newline := bytes.LastIndexByte(text, '\n')
-	if newline < 0 {
-		return text, nil, false
-	}
-	return text[:newline], text[newline+1:], true
 }
 
 // OpenTranscript returns no file and no error for a transcript that does not
