@@ -65,7 +65,7 @@ func (a agent) send(ctx context.Context, r Request) (reply, error) {
 	}
 	answer, err := a.Ask(q)
 	if err == nil && answer.Failure != "" {
-		err = failure{answer.Status, answer.Failure}.explain(fmt.Sprintf("run `%s` and log in", a.Setup().Program))
+		err = explain(answer.Status, answer.Failure, fmt.Sprintf("run `%s` and log in", a.Setup().Program))
 	}
 	return reply{answer.Text, answer.Tokens}, err
 }
@@ -80,6 +80,5 @@ func (a agent) run(ctx context.Context, p host.Process) (host.Output, error) {
 	cmd := exec.CommandContext(ctx, a.program, p.Args...)
 	cmd.Dir = p.Folder
 	cmd.Env = append(hosts.OutsideSessions(cmd.Environ()), p.Env...)
-	out, err := run(cmd, p.Stdin)
-	return host.Output{Stdout: out.stdout, Stderr: out.stderr, Failed: out.exit != nil, Complaint: out.complaint()}, err
+	return run(cmd, p.Stdin)
 }

@@ -20,12 +20,10 @@ func (c command) Recipient() Recipient {
 }
 
 func (c command) send(ctx context.Context, r Request) (reply, error) {
-	out, err := run(shellCommand(ctx, string(c)), r.Prompt)
-	if err != nil {
-		return reply{}, err
+	cmd := shellCommand(ctx, string(c))
+	out, err := run(cmd, r.Prompt)
+	if err == nil && out.Failed {
+		err = fmt.Errorf("failed with %s (%s); check RLHF_REFLECT_COMMAND or reflect.command", cmd.ProcessState, excerpt(out.Complaint))
 	}
-	if out.exit != nil {
-		return reply{}, fmt.Errorf("failed with %w (%s); check RLHF_REFLECT_COMMAND or reflect.command", out.exit, excerpt(out.complaint()))
-	}
-	return reply{text: out.stdout}, nil
+	return reply{text: out.Stdout}, err
 }

@@ -12,26 +12,20 @@ import (
 
 const pickModel = "set RLHF_REFLECT_MODEL to claude, codex, gemini or the URL of an OpenAI-compatible server, or set RLHF_REFLECT_COMMAND"
 
-// failure is a model's own account of why it gave no answer.
-type failure struct {
-	// status is the HTTP status, if known.
-	status int
-	said   string
-}
-
-// explain adds the next step; logIn is the one for a refused login.
-func (f failure) explain(logIn string) error {
-	lower := strings.ToLower(f.said)
+// explain adds the next step to a model's own account of why it gave no answer.
+// status is the HTTP status, if known, and logIn the step for a refused login.
+func explain(status int, account, logIn string) error {
+	lower := strings.ToLower(account)
 	mentions := func(parts ...string) bool {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(lower, part) })
 	}
-	said := excerpt(f.said)
+	said := excerpt(account)
 	switch {
-	case f.status == http.StatusRequestEntityTooLarge || mentions("context size", "context length", "context window", "too long"):
+	case status == http.StatusRequestEntityTooLarge || mentions("context size", "context length", "context window", "too long"):
 		return fmt.Errorf("cannot take a brief this long (%s); lower reflect.brief_chars", said)
-	case f.status == http.StatusTooManyRequests || f.status == http.StatusPaymentRequired || mentions("too many requests", "usage limit", "rate limit", "quota", "credit balance"):
+	case status == http.StatusTooManyRequests || status == http.StatusPaymentRequired || mentions("too many requests", "usage limit", "rate limit", "quota", "credit balance"):
 		return fmt.Errorf("is over its limit (%s); try again later, or choose another model with RLHF_REFLECT_MODEL", said)
-	case f.status == http.StatusUnauthorized || f.status == http.StatusForbidden || mentions("unauthorized", "logged in", "/login", "api key", "api_key", "auth method"):
+	case status == http.StatusUnauthorized || status == http.StatusForbidden || mentions("unauthorized", "logged in", "/login", "api key", "api_key", "auth method"):
 		return fmt.Errorf("is not logged in (%s); %s", said, logIn)
 	case mentions("unknown option", "unknown argument", "unexpected argument"):
 		return fmt.Errorf("is too old (%s); update it, or choose another model with RLHF_REFLECT_MODEL", said)

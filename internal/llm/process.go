@@ -8,16 +8,12 @@ import (
 	"os/exec"
 	"strings"
 	"time"
+
+	"rlhf/internal/host"
 )
 
-// outcome is what a program printed, and how it ended.
-type outcome struct {
-	stdout, stderr string
-	exit           *exec.ExitError
-}
-
-// run gives a program the prompt. An exit status is part of the outcome, not an error.
-func run(cmd *exec.Cmd, prompt string) (outcome, error) {
+// run gives a program the prompt. An exit status is no error; cmd.ProcessState has it.
+func run(cmd *exec.Cmd, prompt string) (out host.Output, _ error) {
 	killWithChildren(cmd)
 	stdout, stderr := capped{overflow: cmd.Cancel}, capped{}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(prompt), &stdout, &stderr
@@ -30,23 +26,20 @@ func run(cmd *exec.Cmd, prompt string) (outcome, error) {
 		_ = cmd.Cancel() // it may have gone since
 		err = nil
 	}
-	out := outcome{stdout: stdout.kept.String(), stderr: stderr.kept.String()}
+	_, out.Failed = errors.AsType[*exec.ExitError](err)
 	switch {
 	case stdout.full:
 		return out, errTooLong()
-	case err != nil && !errors.As(err, &out.exit):
+	case err != nil && !out.Failed:
 		return out, fmt.Errorf("could not be started (%w); check that it runs in a terminal", err)
 	}
-	return out, nil
-}
-
-// complaint is the last thing that a failed program said.
-func (o outcome) complaint() string {
-	text := cmp.Or(strings.TrimSpace(o.stderr), strings.TrimSpace(o.stdout))
-	if text == "" && o.exit != nil {
-		return o.exit.Error()
+	out.Stdout, out.Stderr = stdout.kept.String(), stderr.kept.String()
+	said := cmp.Or(strings.TrimSpace(out.Stderr), strings.TrimSpace(out.Stdout))
+	if said == "" && out.Failed {
+		said = err.Error()
 	}
-	return cmp.Or(text[strings.LastIndexByte(text, '\n')+1:], "it printed nothing")
+	out.Complaint = cmp.Or(said[strings.LastIndexByte(said, '\n')+1:], "it printed nothing")
+	return out, nil
 }
 
 // capped keeps the start of a stream.

@@ -132,7 +132,7 @@ func (s server) refusal(status int, body string) error {
 	if s.key != "" {
 		logIn = "check the key in " + s.keyVariable
 	}
-	return failure{status, said}.explain(logIn)
+	return explain(status, said, logIn)
 }
 
 func (s server) withoutKey(text string) string {
