@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -14,7 +13,6 @@ import (
 	"rlhf/internal/guard"
 	"rlhf/internal/host/specstory"
 	"rlhf/internal/learn/backfill"
-	"rlhf/internal/project"
 	"rlhf/internal/words"
 )
 
@@ -176,7 +174,7 @@ func period(first, last time.Time) string {
 
 // offerBackfill asks a person at a terminal, and tells anyone else the command.
 func (a *runner) offerBackfill(ctx context.Context) error {
-	p, err := project.Find(cmp.Or(a.dir, "."))
+	p, err := a.project()
 	if err != nil {
 		return err
 	}

@@ -54,10 +54,7 @@ func (a *runner) addSceneFlag(cmd *cobra.Command, scene *string, usage string) {
 
 // addChoiceFlag adds a flag whose choices show in the help and are completed.
 func addChoiceFlag[T ~string](cmd *cobra.Command, value *T, name, usage string, choices []T) {
-	names := make([]string, len(choices))
-	for i, choice := range choices {
-		names[i] = string(choice)
-	}
+	names := mapped(choices, func(choice T) string { return string(choice) })
 	cmd.Flags().Func(name, usage+": "+strings.Join(names, ", "), func(text string) error {
 		*value = T(text)
 		return memory.CheckChoice(name, value, choices)

@@ -31,11 +31,7 @@ func newContextCmd(a *runner) *cobra.Command {
 			}
 			limit := claude.Host{}.Cap()
 			text, included := recall.Notes(lessons, recall.Budget{Chars: mem.Config.SessionBudget, Cap: limit.Max, Measure: limit.Measure})
-			report := contextReport{text, []string{}}
-			for _, l := range included {
-				report.Lessons = append(report.Lessons, l.ID)
-			}
-			return a.print(report, func(w io.Writer) {
+			return a.print(contextReport{text, idsOf(included)}, func(w io.Writer) {
 				if text == "" {
 					a.say("%s", whyNone(mem, "a new session is told nothing: no lesson is salient enough and fits the budget"))
 					return

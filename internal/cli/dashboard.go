@@ -24,9 +24,9 @@ func newDashboardCmd(a *runner) *cobra.Command {
 printed holds a token, which is new at each start.`,
 		Example: "  rlhf dashboard --open\n  rlhf dashboard --port 7777",
 		Args:    noArgs(),
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			// A store that cannot be read, or is slow to index, shows here and not in the browser.
-			if err := a.withMemory(func(*cobra.Command, []string, *app.App) error { return nil })(cmd, args); err != nil {
+			if err := a.use(cmd.Context(), func(*app.App) error { return nil }); err != nil {
 				return err
 			}
 			return a.serveDashboard(cmd, int(port), open)

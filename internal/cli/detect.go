@@ -70,11 +70,8 @@ func (a *runner) detectLines(mem *app.App, previous string) error {
 
 func detectIn(mem *app.App, text, previous string) detection {
 	verdict, drafts := mem.Capturer.Detect(english.Read(text), lesson.Turn{Said: previous}, nil)
-	found := detection{Label: verdict.Signal, Rule: verdict.Rule, Confidence: verdict.Confidence, Lessons: []string{}}
-	for _, draft := range drafts {
-		found.Lessons = append(found.Lessons, draft.Text)
-	}
-	return found
+	lessons := mapped(drafts, func(draft lesson.Draft) string { return draft.Text })
+	return detection{Label: verdict.Signal, Rule: verdict.Rule, Confidence: verdict.Confidence, Lessons: lessons}
 }
 
 func (d detection) print(w io.Writer) {

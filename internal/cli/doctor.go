@@ -47,11 +47,7 @@ store's logs.`,
 			if err != nil {
 				return err
 			}
-			if a.json {
-				err = a.printJSON(report)
-			} else {
-				printChecks(a.Out, report.Checks)
-			}
+			err = a.print(report, func(w io.Writer) { printChecks(w, report.Checks) })
 			if err == nil && !report.OK {
 				return errReported
 			}

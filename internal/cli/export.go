@@ -44,18 +44,30 @@ func (a *runner) inDir(path string) string {
 
 // writeOutput hands write the standard output, or a private file that takes
 // the place of path only once it is whole.
-func (a *runner) writeOutput(path string, write func(io.Writer) error) error {
-	if isStdout(path) {
-		return writeBuffered(a.Out, write)
+func writeOutput[T any](a *runner, path string, write func(io.Writer) (T, error)) (result T, err error) {
+	fill := func(to io.Writer) (err error) {
+		out := bufio.NewWriterSize(to, 64<<10)
+		if result, err = write(out); err != nil {
+			return err
+		}
+		return out.Flush()
 	}
-	path = a.inDir(path)
+	if isStdout(path) {
+		err = fill(a.Out)
+	} else {
+		err = writeFile(a.inDir(path), fill)
+	}
+	return result, err
+}
+
+func writeFile(path string, fill func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		// A pipe or a device is written to, never replaced.
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
 			return err
 		}
-		return errors.Join(writeBuffered(file, write), file.Close())
+		return errors.Join(fill(file), file.Close())
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -65,16 +77,8 @@ func (a *runner) writeOutput(path string, write func(io.Writer) error) error {
 		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
 	}
 	defer func() { _ = os.Remove(file.Name()) }()
-	if err := errors.Join(writeBuffered(file, write), file.Sync(), file.Close()); err != nil {
+	if err := errors.Join(fill(file), file.Sync(), file.Close()); err != nil {
 		return err
 	}
 	return atomic.ReplaceFile(file.Name(), path)
-}
-
-func writeBuffered(to io.Writer, write func(io.Writer) error) error {
-	out := bufio.NewWriterSize(to, 64<<10)
-	if err := write(out); err != nil {
-		return err
-	}
-	return out.Flush()
 }

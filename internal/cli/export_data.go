@@ -10,7 +10,6 @@ import (
 	"rlhf/internal/app"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
-	"rlhf/internal/transfer"
 	"rlhf/internal/transfer/backup"
 	"rlhf/internal/transfer/export"
 	"rlhf/internal/words"
@@ -85,21 +84,15 @@ func isInside(dir, path string) bool {
 func newExportJSONLCmd(a *runner) *cobra.Command {
 	var options dataOptions
 	cmd := newDataCmd(a, &options, func(mem *app.App) error {
-		var result transfer.BackedUp
-		err := a.writeOutput(options.file, func(out io.Writer) (err error) {
-			result, err = mem.Exporter.Backup(out)
-			return err
-		})
+		result, err := writeOutput(a, options.file, mem.Exporter.Backup)
 		if err != nil {
 			return err
 		}
 		if result.TooLong > 0 {
 			a.say("left out %s past the limit of %d MiB, which rlhf cannot read", words.Counted(result.TooLong, "line"), lesson.MaxLineBytes>>20)
 		}
-		return a.print(result, func(io.Writer) {
-			a.say("backed up %s, %s and %s", words.Counted(result.Lines[backup.Journal], "lesson event"),
-				words.Counted(result.Lines[backup.Feedback], "feedback line"), words.Counted(result.Lines[backup.Activity], "activity line"))
-		})
+		return a.report(result, "backed up %s, %s and %s", words.Counted(result.Lines[backup.Journal], "lesson event"),
+			words.Counted(result.Lines[backup.Feedback], "feedback line"), words.Counted(result.Lines[backup.Activity], "activity line"))
 	})
 	cmd.Use, cmd.Short = "jsonl", "Write a complete backup, which `rlhf import` restores"
 	cmd.Example = "  rlhf export jsonl -o backup.jsonl\n  rlhf export jsonl --user | gzip > user.jsonl.gz"
@@ -112,18 +105,15 @@ func newExportTableCmd(a *runner, format tableFormat) *cobra.Command {
 		if format.binary && isStdout(options.file) && isTerminal(a.Out) {
 			return errors.New("this format is binary, and would garble the terminal; add -o FILE")
 		}
-		rows, noun := 0, "lesson"
+		noun := "lesson"
 		if options.feedback {
 			noun = "feedback record"
 		}
-		err := a.writeOutput(options.file, func(out io.Writer) (err error) {
-			rows, err = format.write(out, mem, options)
-			return err
-		})
+		rows, err := writeOutput(a, options.file, func(out io.Writer) (int, error) { return format.write(out, mem, options) })
 		if err != nil {
 			return err
 		}
-		return a.print(map[string]int{"rows": rows}, func(io.Writer) { a.say("exported %s", words.Counted(rows, noun)) })
+		return a.report(map[string]int{"rows": rows}, "exported %s", words.Counted(rows, noun))
 	})
 	cmd.Use, cmd.Short = format.name, format.short
 	cmd.Example = "  rlhf export " + format.name + " -o lessons." + format.extension + "\n  rlhf export " + format.name + " --feedback -o feedback." + format.extension

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -59,12 +58,9 @@ func (a *runner) exportRules(mem *app.App, options rulesOptions) error {
 		return err
 	}
 	block, included := rulesfile.Block(lessons)
-	result := rulesExport{Path: options.target.Path(mem.Project.Worktree), Lessons: []string{}, LeftOut: len(lessons) - len(included)}
+	result := rulesExport{Path: options.target.Path(mem.Project.Worktree), Lessons: idsOf(included), LeftOut: len(lessons) - len(included)}
 	if options.file != "" {
 		result.Path = a.inDir(options.file)
-	}
-	for _, l := range included {
-		result.Lessons = append(result.Lessons, l.ID)
 	}
 	if result.LeftOut > 0 {
 		a.say("left out %s past the limit of %d bytes; `rlhf pin ID` puts one first", words.Counted(result.LeftOut, "lesson"), rulesfile.MaxBlockBytes)
@@ -89,7 +85,7 @@ func (a *runner) exportRules(mem *app.App, options rulesOptions) error {
 			return err
 		}
 	}
-	if err := a.print(result, func(io.Writer) { a.say("%s", result.summary(options)) }); err != nil || !options.check || !result.Changed {
+	if err := a.report(result, "%s", result.summary(options)); err != nil || !options.check || !result.Changed {
 		return err
 	}
 	return errReported

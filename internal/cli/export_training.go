@@ -32,11 +32,7 @@ func newExportTrainingCmd(a *runner, method export.Method, short, long string) *
 		Example: "  rlhf export " + name + " -o " + name + ".jsonl\n  rlhf export " + name + " --conversational",
 		Args:    noArgs(),
 		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *app.App) error {
-			var counts export.TrainingCounts
-			err := a.writeOutput(path, func(w io.Writer) (err error) {
-				counts, err = mem.Exporter.ExportTraining(w, dataset)
-				return err
-			})
+			counts, err := writeOutput(a, path, func(w io.Writer) (export.TrainingCounts, error) { return mem.Exporter.ExportTraining(w, dataset) })
 			if err == nil {
 				a.sayTrainingCounts(method, counts)
 			}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -28,9 +27,7 @@ func newForgetCmd(a *runner) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(entry, func(io.Writer) {
-			a.say("forgot %s: %s\nundo with `rlhf restore %[1]s`", entry.ID, brief(entry.Lesson))
-		})
+		return a.report(entry, "forgot %s: %s\nundo with `rlhf restore %[1]s`", entry.ID, brief(entry.Lesson))
 	}})
 	cmd.Flags().BoolVar(&purge, "purge", false, "also erase its words from every file; cannot be undone")
 	return cmd
@@ -45,7 +42,7 @@ func (a *runner) purge(ctx context.Context, mem *app.App, id string) error {
 	if hadTables && !mem.Exporter.HasLanceDB() {
 		a.say("removed the LanceDB tables; write them again with `rlhf index --lancedb`")
 	}
-	err = a.print(purged, func(io.Writer) { a.say("purged %s: its words are erased from the store", purged.ID) })
+	err = a.report(purged, "purged %s: its words are erased from the store", purged.ID)
 	for _, path := range purged.Remains {
 		a.say("but they remain in %s, as your own text, a shared or exported copy, or part of another lesson; remove them there", words.OneLine(shortPath(path)))
 	}

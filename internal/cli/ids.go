@@ -44,9 +44,7 @@ func (a *runner) forEachID(cmd *cobra.Command, each perLesson) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			for _, e := range entries {
-				ids = append(ids, e.ID)
-			}
+			ids = mapped(entries, func(e memory.Entry) string { return e.ID })
 			if len(ids) == 0 {
 				a.say("nothing to do: --all means %s", each.allAre)
 			}

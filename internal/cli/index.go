@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"io"
-
 	"rlhf/internal/app"
 	"rlhf/internal/words"
 
@@ -34,9 +32,7 @@ func newIndexCmd(a *runner) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(report, func(io.Writer) {
-				a.say("indexed %s and %s", words.Counted(report.Lessons, "lesson"), words.Counted(report.Feedback, "feedback record"))
-			})
+			return a.report(report, "indexed %s and %s", words.Counted(report.Lessons, "lesson"), words.Counted(report.Feedback, "feedback record"))
 		}),
 	}
 	cmd.Flags().BoolVar(&lance, "lancedb", false, "write LanceDB tables instead, in DIR or the store; needs Python with lancedb")

@@ -47,10 +47,8 @@ func (a *runner) runIngest(cmd *cobra.Command, _ []string, mem *app.App) error {
 		if outcomes = append(outcomes, captured.Outcomes...); captured.Known {
 			known++
 		}
-		if a.json {
-			if err := a.printJSON(newRecorded(captured)); err != nil {
-				return err
-			}
+		if err := a.printIfJSON(newRecorded(captured)); err != nil {
+			return err
 		}
 	}
 	if !a.json {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -15,7 +14,6 @@ import (
 	"rlhf/internal/host"
 	"rlhf/internal/host/hosts"
 	"rlhf/internal/install"
-	"rlhf/internal/project"
 	"rlhf/internal/words"
 )
 
@@ -54,7 +52,7 @@ func (a *runner) installers(names ...string) ([]install.Installer, error) {
 		}
 	}
 	chosen := slices.DeleteFunc(hosts.All(), func(h host.Host) bool { return len(names) > 0 && !slices.Contains(names, h.Name()) })
-	p, err := project.Find(cmp.Or(a.dir, "."))
+	p, err := a.project()
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +128,7 @@ Elsewhere it asks nothing, and the flags decide the first two.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a.useDir(args)
 			flags.allowTools, flags.background = givenSwitch(cmd, "allow-tools"), givenSwitch(cmd, "background-reflect")
-			return a.runInit(cmd, flags)
+			return a.runInit(cmd.Context(), flags)
 		},
 	}
 	flags.addTo(cmd)
@@ -140,7 +138,7 @@ Elsewhere it asks nothing, and the flags decide the first two.`,
 	return cmd
 }
 
-func (a *runner) runInit(cmd *cobra.Command, flags initFlags) error {
+func (a *runner) runInit(ctx context.Context, flags initFlags) error {
 	installers, err := a.installers(flags.hosts...)
 	if err != nil {
 		return err
@@ -165,12 +163,9 @@ func (a *runner) runInit(cmd *cobra.Command, flags initFlags) error {
 	}
 	report.Changes = append(report.Changes, stored...)
 	if !flags.noModel {
-		report.Checks = append(report.Checks, a.initModel(cmd.Context()))
+		report.Checks = append(report.Checks, a.initModel(ctx))
 	}
-	open := a.withMemory(func(_ *cobra.Command, _ []string, mem *app.App) error {
-		return a.initStore(mem, flags.scope(), &report)
-	})
-	if err := open(cmd, nil); err != nil {
+	if err := a.use(ctx, func(mem *app.App) error { return a.initStore(mem, flags.scope(), &report) }); err != nil {
 		return err
 	}
 	report.Checks = slices.DeleteFunc(report.Checks, func(c install.Check) bool { return c.Status == install.OK })
@@ -178,14 +173,11 @@ func (a *runner) runInit(cmd *cobra.Command, flags initFlags) error {
 	if !slices.ContainsFunc(report.Checks, func(c install.Check) bool { return c.Name != install.ModelCheck }) {
 		a.say("ready: start a new session, and correct your agent as you usually do")
 	}
-	if err := a.offerBackfill(cmd.Context()); err != nil {
+	if err := a.offerBackfill(ctx); err != nil {
 		return err
 	}
-	a.offerReflection(cmd.Context())
-	if a.json {
-		return a.printJSON(report)
-	}
-	return nil
+	a.offerReflection(ctx)
+	return a.printIfJSON(report)
 }
 
 // initModel pulls a model unless one is usable. Everything works without it,

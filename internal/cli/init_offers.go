@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -15,10 +14,7 @@ import (
 )
 
 func titles(installers []install.Installer) string {
-	var names []string
-	for _, in := range installers {
-		names = append(names, in.Host.Setup().Title)
-	}
+	names := mapped(installers, func(in install.Installer) string { return in.Host.Setup().Title })
 	return strings.Join(names, " and ")
 }
 
@@ -109,7 +105,7 @@ of the replies and related lessons, with secrets masked: up to %d tokens a day.`
 // offerReflection follows the backfill. The set-up is done by then, so a model
 // that fails does not fail init.
 func (a *runner) offerReflection(ctx context.Context) {
-	p, err := project.Find(cmp.Or(a.dir, "."))
+	p, err := a.project()
 	if err != nil || backfill.Waiting(p) == 0 {
 		return
 	}

@@ -2,12 +2,13 @@ package cli
 
 import (
 	"context"
-	"io"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"rlhf/internal/app"
 	"rlhf/internal/recall"
+	"rlhf/internal/transfer"
 	"rlhf/internal/transfer/lancedb"
 	"rlhf/internal/words"
 )
@@ -35,9 +36,7 @@ func (a *runner) indexLanceDB(ctx context.Context, mem *app.App, args []string) 
 	if err != nil {
 		return err
 	}
-	return a.print(written, func(io.Writer) {
-		a.say("wrote %s and %s to %s", words.Counted(written.Lessons, "lesson"), words.Counted(written.Feedback, "feedback record"), written.Dir)
-	})
+	return a.report(written, "wrote %s and %s to %s", words.Counted(written.Lessons, "lesson"), words.Counted(written.Feedback, "feedback record"), written.Dir)
 }
 
 func (a *runner) queryLanceDB(ctx context.Context, mem *app.App, dir string, feedback bool, query recall.Query) error {
@@ -50,14 +49,8 @@ func (a *runner) queryLanceDB(ctx context.Context, mem *app.App, dir string, fee
 	if err != nil {
 		return err
 	}
-	return a.print(hits, func(w io.Writer) {
-		if len(hits) == 0 {
-			a.say("nothing was found in %s; `rlhf index --lancedb` brings the tables up to date", table)
-			return
-		}
-		row(w, "ID", "SCORE", "TEXT")
-		for _, hit := range hits {
-			row(w, hit.ID, twoPlaces(hit.Score), words.Clip(hit.Text, 200))
-		}
+	none := fmt.Sprintf("nothing was found in %s; `rlhf index --lancedb` brings the tables up to date", table)
+	return printTable(a, hits, none, []any{"ID", "SCORE", "TEXT"}, func(hit transfer.LanceHit) []any {
+		return []any{hit.ID, twoPlaces(hit.Score), words.Clip(hit.Text, 200)}
 	})
 }

@@ -15,7 +15,6 @@ import (
 	"rlhf/internal/learn/typed"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
-	"rlhf/internal/words"
 )
 
 type learnFlags struct {
@@ -76,10 +75,8 @@ func (a *runner) runLearn(ctx context.Context, mem *app.App, args []string, flag
 		if l := result.Lesson; err == nil && flags.labels.Pinned && !l.Pinned && l.Status == lesson.Active {
 			_, err = mem.Pin(ctx, l.ID, true)
 		}
-		if a.json {
-			if err := a.printJSON(newLearned(result)); err != nil {
-				return err
-			}
+		if err := a.printIfJSON(newLearned(result)); err != nil {
+			return err
 		}
 		if result.Refused == "" {
 			outcomes = append(outcomes, result.Outcome)
@@ -94,11 +91,7 @@ func (a *runner) runLearn(ctx context.Context, mem *app.App, args []string, flag
 	default:
 		a.say("%s", summariseOutcomes(outcomes))
 	}
-	for _, result := range results {
-		for _, fault := range result.Faults() {
-			a.say("%s", words.OneLine(fault))
-		}
-	}
+	a.sayFaults(results)
 	if from.Author != "" {
 		err = errors.Join(err, proposal.Announce(mem.Project, results))
 	}

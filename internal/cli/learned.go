@@ -35,14 +35,11 @@ func newLearned(result proposal.Result) learned {
 	}
 	l := result.Lesson
 	out := learned{
-		ID: l.ID, Action: result.Action, Text: l.Text, Status: l.Status, Replaced: []string{}, Guard: l.Guard,
+		ID: l.ID, Action: result.Action, Text: l.Text, Status: l.Status, Replaced: idsOf(result.Replaced), Guard: l.Guard,
 		Source: l.Source, Quotes: l.Quotes, Within: l.Within, Cues: l.Cues, Why: result.Unverified, Failures: result.Failures,
 	}
 	if l.Status == lesson.Pending {
 		out.Why = l.Request.Why
-	}
-	for _, old := range result.Replaced {
-		out.Replaced = append(out.Replaced, old.ID)
 	}
 	return out
 }
@@ -66,6 +63,14 @@ func (a *runner) sayOutcome(outcome memory.Outcome) {
 	a.sayGuard(l)
 	for _, old := range outcome.Replaced {
 		a.say("  it replaces %s: %s", old.ID, brief(old))
+	}
+}
+
+func (a *runner) sayFaults(results []proposal.Result) {
+	for _, result := range results {
+		for _, fault := range result.Faults() {
+			a.say("%s", words.OneLine(fault))
+		}
 	}
 }
 

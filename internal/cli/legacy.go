@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -171,11 +172,16 @@ func (l *legacyCLI) print(value any, format string, args ...any) error {
 	return err
 }
 
-// peek looks at the memory before a command's catching up has changed it.
-func (l *legacyCLI) peek(look func(*app.App) error) error {
+// peekThenUse looks at the memory before catching up has changed it, and then
+// hands what it saw to work, with the memory current.
+func peekThenUse[T any](ctx context.Context, l *legacyCLI, look func(*app.App) (T, error), work func(T, *app.App) error) error {
 	mem, err := app.Open(l.options())
 	if err != nil {
 		return err
 	}
-	return errors.Join(look(mem), mem.Close())
+	seen, err := look(mem)
+	if err := errors.Join(err, mem.Close()); err != nil {
+		return err
+	}
+	return l.use(ctx, func(mem *app.App) error { return work(seen, mem) })
 }

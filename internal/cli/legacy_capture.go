@@ -76,15 +76,8 @@ func (l *legacyCLI) readContent() (string, error) {
 // process serves both "process" and "consolidate": the views follow the log in
 // any case, so they differ only in what they print.
 func (l *legacyCLI) process(cmd *cobra.Command, args []string) error {
-	var before []string
-	err := l.peek(func(mem *app.App) (err error) {
-		before, err = mem.Legacy.LessonFiles()
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return l.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
+	lessonFiles := func(mem *app.App) ([]string, error) { return mem.Legacy.LessonFiles() }
+	return peekThenUse(cmd.Context(), l, lessonFiles, func(before []string, mem *app.App) error {
 		if err := mem.Tidy(cmd.Context(), app.Thorough); err != nil {
 			return err
 		}
@@ -107,5 +100,5 @@ func (l *legacyCLI) process(cmd *cobra.Command, args []string) error {
 			text += "Consolidated lessons: " + markdown + "\n"
 		}
 		return l.print(map[string]any{"created": created, "markdown": markdown}, "%s", text)
-	})(cmd, args)
+	})
 }

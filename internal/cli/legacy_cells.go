@@ -32,11 +32,11 @@ func (l *legacyCLI) ingestCells(cmd *cobra.Command) error {
 		}
 	}
 	if len(given) == 0 {
-		return l.catchUp(cmd, func(taken legacy.Backlog) error {
+		return l.catchUp(cmd, func(taken legacy.Backlog, _ *app.App) error {
 			return l.print(map[string]int{"ingested": taken.Records}, "Ingested %d new entries.\n", taken.Records)
 		})
 	}
-	return l.withMemory(func(cmd *cobra.Command, _ []string, mem *app.App) error {
+	return l.use(cmd.Context(), func(mem *app.App) error {
 		all, err := mem.Capturer.Record(cmd.Context(), given...)
 		for _, captured := range all {
 			if err == nil {
@@ -45,7 +45,7 @@ func (l *legacyCLI) ingestCells(cmd *cobra.Command) error {
 			}
 		}
 		return err
-	})(cmd, nil)
+	})
 }
 
 // cellFor returns the cell that feedback made or reinforced. Feedback that only
@@ -71,22 +71,15 @@ func cellFor(captured memory.Captured, mem *app.App) oldfile.Cell {
 }
 
 func (l *legacyCLI) seedCells(cmd *cobra.Command) error {
-	return l.catchUp(cmd, func(taken legacy.Backlog) error {
+	return l.catchUp(cmd, func(taken legacy.Backlog, _ *app.App) error {
 		return l.print(map[string]int{"seeded": taken.Written}, "Seeded %d cells from %s\n", taken.Written, oldfile.MarkdownFile)
 	})
 }
 
 // catchUp does what every command does first, and reports what that took in.
-func (l *legacyCLI) catchUp(cmd *cobra.Command, report func(legacy.Backlog) error) error {
-	var backlog legacy.Backlog
-	err := l.peek(func(mem *app.App) (err error) {
-		backlog, err = mem.Legacy.Backlog(cmd.Context())
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return l.withMemory(func(*cobra.Command, []string, *app.App) error { return report(backlog) })(cmd, nil)
+func (l *legacyCLI) catchUp(cmd *cobra.Command, report func(legacy.Backlog, *app.App) error) error {
+	backlog := func(mem *app.App) (legacy.Backlog, error) { return mem.Legacy.Backlog(cmd.Context()) }
+	return peekThenUse(cmd.Context(), l, backlog, report)
 }
 
 func (l *legacyCLI) recallCells(_ *cobra.Command, _ []string, mem *app.App) error {

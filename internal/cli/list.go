@@ -24,15 +24,10 @@ func newListCmd(a *runner) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(entries) == 0 {
-				if err := memory.CheckChoice("scene", ifSet(filter.Scene), mem.Scenes()); err != nil {
-					return err
-				}
-			}
 			if limit > 0 {
 				entries = entries[:min(limit, len(entries))]
 			}
-			return a.printEntries(entries, whyNone(mem, "no lesson passes those filters; `rlhf list --all` shows every one"))
+			return a.printEntries(mem, entries, filter.Scene, "no lesson passes those filters; `rlhf list --all` shows every one")
 		}),
 	}
 	statuses := []lesson.Status{lesson.Active, lesson.Pending, lesson.ForSession, lesson.Archived, lesson.Superseded, lesson.Merged, lesson.Approved, lesson.Forgotten}

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"io"
-
 	"rlhf/internal/app"
 	"rlhf/internal/words"
 
@@ -22,9 +20,7 @@ func newMaintainCmd(a *runner) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(done, func(io.Writer) {
-				a.say("archived %s, merged %s", words.Counted(done.Archived, "faded lesson"), words.Counted(done.Merged, "duplicate"))
-			})
+			return a.report(done, "archived %s, merged %s", words.Counted(done.Archived, "faded lesson"), words.Counted(done.Merged, "duplicate"))
 		}),
 	}
 }

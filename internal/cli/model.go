@@ -55,7 +55,7 @@ HF_ENDPOINT, HF_TOKEN, HF_HOME, HF_HUB_OFFLINE and HTTPS_PROXY apply.`,
 					return fmt.Errorf("the model is ready, but this project's index is not: %w", err)
 				}
 			}
-			return a.print(pulled, func(io.Writer) {})
+			return a.printIfJSON(pulled)
 		},
 	}
 }

@@ -26,13 +26,23 @@ func (a *runner) print(value any, human func(w io.Writer)) error {
 	return errors.Join(table.Flush(), buffered.Flush())
 }
 
+// report is print for a result that a person is told in one message.
+func (a *runner) report(value any, format string, args ...any) error {
+	return a.print(value, func(io.Writer) { a.say(format, args...) })
+}
+
+// printIfJSON is print for a result that a person has been told already.
+func (a *runner) printIfJSON(value any) error {
+	if !a.json {
+		return nil
+	}
+	return a.printJSON(value)
+}
+
 // row writes one line of a table. Cells may hold stored text, so each is
 // cleaned of what could drive a terminal or break the columns.
 func row(w io.Writer, cells ...any) {
-	texts := make([]string, len(cells))
-	for i, cell := range cells {
-		texts[i] = words.OneLine(fmt.Sprint(cell))
-	}
+	texts := mapped(cells, func(cell any) string { return words.OneLine(fmt.Sprint(cell)) })
 	fmt.Fprintln(w, strings.Join(texts, "\t"))
 }
 
@@ -64,17 +74,30 @@ func annotated(e memory.Entry) string {
 	return e.Text + " [" + strings.Join(remarks, ", ") + "]"
 }
 
-// printEntries prints a table of lessons, or says why there is none.
-func (a *runner) printEntries(entries []memory.Entry, none string) error {
-	return a.print(entries, func(w io.Writer) {
-		if len(entries) == 0 {
+// printTable prints a row for each item under a heading, or says why there is none.
+func printTable[T any](a *runner, items []T, none string, heading []any, cells func(T) []any) error {
+	return a.print(items, func(w io.Writer) {
+		if len(items) == 0 {
 			a.say("%s", none)
 			return
 		}
-		row(w, "ID", "SALIENCE", "TYPE", "SCENE", "LESSON")
-		for _, e := range entries {
-			row(w, e.ID, twoPlaces(e.Salience), e.Type, e.Scene, annotated(e))
+		row(w, heading...)
+		for _, item := range items {
+			row(w, cells(item)...)
 		}
+	})
+}
+
+// printEntries prints a table of lessons. If there are none, the scene asked for may be mistyped.
+func (a *runner) printEntries(mem *app.App, entries []memory.Entry, scene, none string) error {
+	// Imported lessons may have a scene that the vocabulary lacks.
+	if len(entries) == 0 {
+		if err := memory.CheckChoice("scene", ifSet(scene), mem.Scenes()); err != nil {
+			return err
+		}
+	}
+	return printTable(a, entries, whyNone(mem, none), []any{"ID", "SALIENCE", "TYPE", "SCENE", "LESSON"}, func(e memory.Entry) []any {
+		return []any{e.ID, twoPlaces(e.Salience), e.Type, e.Scene, annotated(e)}
 	})
 }
 
@@ -89,5 +112,18 @@ func whyNone(mem *app.App, reason string) string {
 
 // printChanged reports what a command did to one lesson.
 func (a *runner) printChanged(did string, e memory.Entry) error {
-	return a.print(e, func(io.Writer) { a.say("%s %s: %s", did, e.ID, brief(e.Lesson)) })
+	return a.report(e, "%s %s: %s", did, e.ID, brief(e.Lesson))
+}
+
+// mapped converts each item. The result is never nil, so that JSON shows a list.
+func mapped[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func idsOf(lessons []lesson.Lesson) []string {
+	return mapped(lessons, func(l lesson.Lesson) string { return l.ID })
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"io"
 	"math"
 	"strings"
 
@@ -76,15 +75,9 @@ func (a *runner) queryLessons(mem *app.App, query recall.Query, scores scoreColu
 	if err != nil {
 		return err
 	}
-	return a.print(hits, func(w io.Writer) {
-		if len(hits) == 0 {
-			a.say("%s", whyNone(mem, "no lesson is relevant; try other words, or a lower --threshold"))
-			return
-		}
-		row(w, append(scores.heading(), "ID", "TYPE", "LESSON")...)
-		for _, hit := range hits {
-			row(w, append(scores.of(hit.Match), hit.ID, hit.Type, annotated(hit.Entry))...)
-		}
+	none := whyNone(mem, "no lesson is relevant; try other words, or a lower --threshold")
+	return printTable(a, hits, none, append(scores.heading(), "ID", "TYPE", "LESSON"), func(hit recall.Hit) []any {
+		return append(scores.of(hit.Match), hit.ID, hit.Type, annotated(hit.Entry))
 	})
 }
 
@@ -93,14 +86,8 @@ func (a *runner) queryFeedback(ctx context.Context, mem *app.App, query recall.Q
 	if err != nil {
 		return err
 	}
-	return a.print(hits, func(w io.Writer) {
-		if len(hits) == 0 {
-			a.say("no feedback is relevant; try other words, or a lower --threshold")
-			return
-		}
-		row(w, append(scores.heading(), "WHEN", "SIGNAL", "FEEDBACK")...)
-		for _, hit := range hits {
-			row(w, append(scores.of(hit.Match), localTime(hit.At), hit.Signal, words.Clip(hit.Text, 200))...)
-		}
+	const none = "no feedback is relevant; try other words, or a lower --threshold"
+	return printTable(a, hits, none, append(scores.heading(), "WHEN", "SIGNAL", "FEEDBACK"), func(hit recall.FeedbackHit) []any {
+		return append(scores.of(hit.Match), localTime(hit.At), hit.Signal, words.Clip(hit.Text, 200))
 	})
 }

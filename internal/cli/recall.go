@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"rlhf/internal/app"
-	"rlhf/internal/memory"
 )
 
 func newRecallCmd(a *runner) *cobra.Command {
@@ -19,14 +18,10 @@ func newRecallCmd(a *runner) *cobra.Command {
 		Args: noArgs(),
 		RunE: a.withMemory(func(_ *cobra.Command, _ []string, mem *app.App) error {
 			entries, err := mem.Recaller.Salient(scene, limit)
-			// Imported lessons may have a scene that the vocabulary lacks.
-			if err == nil && len(entries) == 0 {
-				err = memory.CheckChoice("scene", ifSet(scene), mem.Scenes())
-			}
 			if err != nil {
 				return err
 			}
-			return a.printEntries(entries, whyNone(mem, "nothing salient to recall; `rlhf list` shows every lesson in use"))
+			return a.printEntries(mem, entries, scene, "nothing salient to recall; `rlhf list` shows every lesson in use")
 		}),
 	}
 	a.addSceneFlag(cmd, &scene, "only this `SCENE`")

@@ -141,9 +141,7 @@ func (a *runner) send(ctx context.Context, r *reflection.Reflection, flags refle
 	defer stop()
 	report, err := r.Send(ctx)
 	a.recordRun(report, err)
-	if err == nil || report.Briefs > 0 {
-		err = errors.Join(err, a.printReflection(report))
-	}
+	err = a.printReflection(report, err)
 	if err != nil && report.Left > 0 {
 		return fmt.Errorf("%w\nnothing of that brief was applied; the next run starts with the %s left", err, words.Counted(report.Left, "message"))
 	}
@@ -216,11 +214,7 @@ func (a *runner) runApply(ctx context.Context, flags reflectFlags) error {
 		return fmt.Errorf("%w\nnothing was applied; each line must be like {\"id\":\"BRIEF\",\"answer\":{\"lessons\":[]}}", err)
 	}
 	return a.withReflection(ctx, a.reflectOptions(flags), func(r *reflection.Reflection) error {
-		report, err := r.Apply(ctx, answers)
-		if err == nil || report.Briefs > 0 {
-			err = errors.Join(err, a.printReflection(report))
-		}
-		return err
+		return a.printReflection(r.Apply(ctx, answers))
 	})
 }
 

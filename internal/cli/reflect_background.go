@@ -1,19 +1,17 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
 	"rlhf/internal/learn/background"
 	"rlhf/internal/learn/reflection"
-	"rlhf/internal/project"
 )
 
 // runBackground is the worker that a turn's end starts. Nobody reads its
 // streams: it speaks through the ledger, and the next hook.
 func (a *runner) runBackground(ctx context.Context, host string) error {
-	p, err := project.Find(cmp.Or(a.dir, "."))
+	p, err := a.project()
 	if err != nil {
 		return err
 	}
@@ -53,7 +51,7 @@ func runOf(report reflection.Report) background.Run {
 // by now, so a failure here is only told.
 func (a *runner) recordRun(report reflection.Report, failure error) {
 	run := runOf(report).Failed(failure)
-	p, err := project.Find(cmp.Or(a.dir, "."))
+	p, err := a.project()
 	if run.Project = p.Root; err == nil {
 		err = background.Record(run)
 	}

@@ -1,9 +1,10 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"strings"
 
 	"rlhf/internal/guard"
 	"rlhf/internal/learn/notice"
@@ -38,15 +39,15 @@ func sayLeft(w io.Writer, plan reflection.Plan) {
 	}
 }
 
-func (a *runner) printReflection(report reflection.Report) error {
-	changes := []learned{}
-	for _, result := range report.Results {
-		changes = append(changes, newLearned(result))
+// printReflection prints what was done, even if the run then failed, and passes the failure on.
+func (a *runner) printReflection(report reflection.Report, failure error) error {
+	if failure != nil && report.Briefs == 0 {
+		return failure
 	}
 	value := struct {
 		reflection.Report
 		Changes []learned `json:"changes"`
-	}{report, changes}
+	}{report, mapped(report.Results, newLearned)}
 	err := a.print(value, func(w io.Writer) {
 		printFindings(w, report.Lessons)
 		printOtherChanges(w, report)
@@ -60,61 +61,52 @@ func (a *runner) printReflection(report reflection.Report) error {
 			fmt.Fprintln(w, "`rlhf show ID` gives your words behind a lesson, and `rlhf forget ID` drops it.")
 		}
 	})
-	for _, result := range report.Results {
-		for _, fault := range result.Faults() {
-			a.say("%s", words.OneLine(fault))
-		}
+	a.sayFaults(report.Results)
+	return errors.Join(failure, err)
+}
+
+// printSection writes a heading, its lines and a gap, or nothing if it has no lines.
+func printSection(w io.Writer, heading string, lines []string) {
+	if len(lines) > 0 {
+		fmt.Fprintf(w, "%s\n  %s\n\n", heading, strings.Join(lines, "\n  "))
 	}
-	return err
 }
 
 // printFindings opens with what the user has had to repeat, and what is now enforced.
 func printFindings(w io.Writer, lessons []lesson.Lesson) {
-	said := func(l lesson.Lesson) string {
-		return fmt.Sprintf("said %s, last on %s", words.Counted(l.Evidence, "time"), period(l.LastSeen, l.LastSeen))
-	}
-	section := func(heading string, belongs func(lesson.Lesson) bool, detail func(lesson.Lesson) string) {
-		chosen := slices.DeleteFunc(slices.Clone(lessons), func(l lesson.Lesson) bool { return !belongs(l) })
-		if len(chosen) == 0 {
-			return
+	var repeated, enforced, enforceable, remembered []string
+	for _, l := range lessons {
+		start, day := fmt.Sprintf("%s  %s\n%14s", l.ID, brief(l), ""), period(l.LastSeen, l.LastSeen)
+		if l.Evidence > 1 {
+			repeated = append(repeated, fmt.Sprintf("%ssaid %s, last on %s", start, words.Counted(l.Evidence, "time"), day))
 		}
-		fmt.Fprintln(w, heading)
-		for _, l := range chosen {
-			fmt.Fprintf(w, "  %s  %s\n%14s%s\n", l.ID, brief(l), "", detail(l))
+		switch {
+		case l.Enforced():
+			enforced = append(enforced, fmt.Sprintf("%s%s (turn it off: rlhf guard disable %s)", start, guard.Describe(*l.Guard), l.ID))
+		case l.Guard != nil && l.Guard.State == lesson.GuardProposed:
+			enforceable = append(enforceable, fmt.Sprintf("%s%s (rlhf guard enable %s)", start, guard.Describe(*l.Guard), l.ID))
+		case l.Guard == nil && l.Evidence == 1:
+			remembered = append(remembered, start+"said on "+day)
 		}
-		fmt.Fprintln(w)
 	}
-	section("What you have had to repeat most:", func(l lesson.Lesson) bool { return l.Evidence > 1 }, said)
-	section("Now enforced:", lesson.Lesson.Enforced, func(l lesson.Lesson) string {
-		return fmt.Sprintf("%s (turn it off: rlhf guard disable %s)", guard.Describe(*l.Guard), l.ID)
-	})
-	section("Can be enforced:", func(l lesson.Lesson) bool { return l.Guard != nil && l.Guard.State == lesson.GuardProposed }, func(l lesson.Lesson) string {
-		return fmt.Sprintf("%s (rlhf guard enable %s)", guard.Describe(*l.Guard), l.ID)
-	})
-	section("Remembered:", func(l lesson.Lesson) bool { return l.Evidence == 1 && l.Guard == nil }, func(l lesson.Lesson) string {
-		return "said on " + period(l.LastSeen, l.LastSeen)
-	})
+	printSection(w, "What you have had to repeat most:", repeated)
+	printSection(w, "Now enforced:", enforced)
+	printSection(w, "Can be enforced:", enforceable)
+	printSection(w, "Remembered:", remembered)
 }
 
 // printOtherChanges gives a line to each change that is more than a new lesson or a repeat.
 func printOtherChanges(w io.Writer, report reflection.Report) {
-	for _, heading := range []string{"Replaced, merged, retired or widened:", "Waiting for you:"} {
-		var lines []string
-		for _, result := range report.Results {
-			belongs := len(result.Replaced)+len(result.Absorbed) > 0 || result.Everywhere && !result.Idle
-			if heading == "Waiting for you:" {
-				belongs = result.Action == memory.Held
-			}
-			if line := notice.Summary(result.Outcome); belongs && line != "" {
-				lines = append(lines, line)
-			}
+	var changed, waiting []string
+	for _, result := range report.Results {
+		line := words.OneLine(notice.Summary(result.Outcome))
+		if line != "" && (len(result.Replaced)+len(result.Absorbed) > 0 || result.Everywhere && !result.Idle) {
+			changed = append(changed, line)
 		}
-		if len(lines) > 0 {
-			fmt.Fprintln(w, heading)
-			for _, line := range lines {
-				fmt.Fprintln(w, "  "+words.OneLine(line))
-			}
-			fmt.Fprintln(w)
+		if line != "" && result.Action == memory.Held {
+			waiting = append(waiting, line)
 		}
 	}
+	printSection(w, "Replaced, merged, retired or widened:", changed)
+	printSection(w, "Waiting for you:", waiting)
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -100,22 +99,15 @@ func verdicts() []verdict {
 }
 
 func (a *runner) printQueue(queue []report.Pending) error {
-	return a.print(queue, func(w io.Writer) {
-		if len(queue) == 0 {
-			a.say("nothing to review")
-			return
+	return printTable(a, queue, "nothing to review", []any{"ID", "LESSON", "GUARD", "DOUBT"}, func(each report.Pending) []any {
+		var state lesson.GuardState
+		if each.Guard != nil {
+			state = each.Guard.State
 		}
-		row(w, "ID", "LESSON", "GUARD", "DOUBT")
-		for _, each := range queue {
-			var state lesson.GuardState
-			if each.Guard != nil {
-				state = each.Guard.State
-			}
-			if state == lesson.GuardOn && each.Status == lesson.Pending {
-				state = "on once kept"
-			}
-			row(w, each.ID, each.Limited(brief(each.Lesson)), state, doubtOf(each))
+		if state == lesson.GuardOn && each.Status == lesson.Pending {
+			state = "on once kept"
 		}
+		return []any{each.ID, each.Limited(brief(each.Lesson)), state, doubtOf(each)}
 	})
 }
 
@@ -124,10 +116,7 @@ func doubtOf(each report.Pending) string {
 	if each.Status != lesson.Pending {
 		return each.Doubt
 	}
-	var parts []string
-	for _, p := range each.Awaited() {
-		parts = append(parts, p.Label+" "+p.Text)
-	}
+	parts := mapped(each.Awaited(), func(p lesson.Particular) string { return p.Label + " " + p.Text })
 	for _, quote := range each.Quotes {
 		parts = append(parts, "you said “"+words.Clip(quote, 200)+"”")
 	}

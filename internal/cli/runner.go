@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 
@@ -12,6 +13,7 @@ import (
 	"rlhf/internal/jsonl"
 	"rlhf/internal/learn/notice"
 	"rlhf/internal/lesson"
+	"rlhf/internal/project"
 )
 
 // runner is what every command shares: the streams and the global flags.
@@ -28,6 +30,8 @@ type runner struct {
 func (a *runner) options() app.Options {
 	return app.Options{Dir: a.dir, StoreDir: a.storeDir, Progress: newProgress(a.Err).report}
 }
+
+func (a *runner) project() (project.Project, error) { return project.Find(cmp.Or(a.dir, ".")) }
 
 // withMemory makes a RunE that gets a current memory, and leaves its views
 // current too.

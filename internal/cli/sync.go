@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"rlhf/internal/app"
-	"rlhf/internal/guard"
 	"rlhf/internal/project"
 	"rlhf/internal/share/database"
 	"rlhf/internal/share/pgsync"
@@ -72,7 +71,7 @@ func (s *syncer) sync(ctx context.Context, _ []string, mem *app.App, db *pgsync.
 	done, err := databaseOf(mem).SyncWith(ctx, db, s.repo)
 	s.sayRemarks(done)
 	waiting, announceErr := mem.Sharer.Announce(ctx)
-	printErr := s.print(done, func(io.Writer) { s.say("pushed %d, pulled %d", done.Pushed, done.Pulled) })
+	printErr := s.report(done, "pushed %d, pulled %d", done.Pushed, done.Pulled)
 	if waiting > 0 {
 		s.say("%s waiting; read and accept with `rlhf team accept`", words.Counted(waiting, "offer"))
 	}
@@ -117,10 +116,8 @@ func describeVersion(v pgsync.Version) string {
 	switch {
 	case v.Fault != "":
 		text = "[not valid: " + v.Fault + "]"
-	case v.Lesson != nil && v.Lesson.Guard != nil:
-		text = v.Lesson.Lesson().Limited(v.Lesson.Text) + " [guard: " + guard.Describe(*v.Lesson.Guard) + "]"
 	case v.Lesson != nil:
-		text = v.Lesson.Lesson().Limited(v.Lesson.Text)
+		text = withGuard(v.Lesson.Lesson())
 	}
 	if v.Lost {
 		text += " [lost to a concurrent change]"

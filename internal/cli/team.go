@@ -45,20 +45,18 @@ func (a *runner) listOffers(_ *cobra.Command, _ []string, mem *app.App) error {
 	for _, fault := range mem.Sharer.TeamFaults() {
 		a.say("skipped %v", fault)
 	}
-	return a.print(offers, func(w io.Writer) {
-		if len(offers) == 0 {
-			a.say("nothing is shared yet; `rlhf team share ID` shares a lesson")
-			return
-		}
-		row(w, "ID", "STATE", "FROM", "LESSON")
-		for _, e := range offers {
-			text := e.Limited(e.Text)
-			if e.Guard != nil {
-				text += " [guard: " + guard.Describe(*e.Guard) + "]"
-			}
-			row(w, e.ID, offerState(e), e.Offer.Channel, text)
-		}
+	const none = "nothing is shared yet; `rlhf team share ID` shares a lesson"
+	return printTable(a, offers, none, []any{"ID", "STATE", "FROM", "LESSON"}, func(e memory.Entry) []any {
+		return []any{e.ID, offerState(e), e.Offer.Channel, withGuard(e.Lesson)}
 	})
+}
+
+// withGuard is a shared lesson in one line.
+func withGuard(l lesson.Lesson) string {
+	if l.Guard == nil {
+		return l.Limited(l.Text)
+	}
+	return l.Limited(l.Text) + " [guard: " + guard.Describe(*l.Guard) + "]"
 }
 
 func offerState(e memory.Entry) string {
@@ -91,7 +89,7 @@ func newDecideCmd(a *runner, accept bool) *cobra.Command {
 			case err != nil:
 				return err
 			case len(chosen) == 0:
-				return a.print(chosen, func(io.Writer) { a.say("nothing is waiting") })
+				return a.report(chosen, "nothing is waiting")
 			case len(ids) == 0 && !all && isTerminal(a.In):
 				return a.askAboutOffers(cmd.Context(), mem, chosen)
 			case len(ids) == 0 && !all:

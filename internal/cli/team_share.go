@@ -103,12 +103,12 @@ func newUnshareCmd(a *runner) *cobra.Command {
 			if err := databaseOf(mem).UnshareFrom(ctx, id, database.Audience(to)); err != nil {
 				return err
 			}
-			return a.print(optedLesson{ID: id, To: to}, func(io.Writer) { a.say("`rlhf sync` will retract %s from the %s", id, to) })
+			return a.report(optedLesson{ID: id, To: to}, "`rlhf sync` will retract %s from the %s", id, to)
 		}
 		path, err := mem.Sharer.Unshare(ctx, id)
 		if err != nil {
 			return err
 		}
-		return a.print(sharedFile{ID: id, Path: path}, func(io.Writer) { a.say("removed %s; commit that to retract the lesson", path) })
+		return a.report(sharedFile{ID: id, Path: path}, "removed %s; commit that to retract the lesson", path)
 	}}))
 }

@@ -50,8 +50,5 @@ func (a *runner) runUninstall(flags setupFlags) error {
 		}
 		a.say("those still call rlhf: run `%s` or, if init did not write them, edit the file", other)
 	}
-	if a.json {
-		return a.printJSON(map[string][]install.Change{"changes": changes, "remaining": remaining})
-	}
-	return nil
+	return a.printIfJSON(map[string][]install.Change{"changes": changes, "remaining": remaining})
 }

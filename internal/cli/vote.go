@@ -57,11 +57,8 @@ type recorded struct {
 }
 
 func newRecorded(captured memory.Captured) recorded {
-	r := recorded{captured.Feedback.ID, captured.Feedback.Signal, captured.Known, []learned{}}
-	for _, outcome := range captured.Outcomes {
-		r.Lessons = append(r.Lessons, newLearned(proposal.Result{Outcome: outcome}))
-	}
-	return r
+	lessons := mapped(captured.Outcomes, func(o memory.Outcome) learned { return newLearned(proposal.Result{Outcome: o}) })
+	return recorded{captured.Feedback.ID, captured.Feedback.Signal, captured.Known, lessons}
 }
 
 func (a *runner) sayRecorded(captured memory.Captured) {
