@@ -145,5 +145,5 @@ func (in Installer) checkPermission() Check {
 	} else if overruled {
 		detail = fmt.Sprintf("%s asks about or refuses rlhf's tools, by a rule in %s", title, path)
 	}
-	return Check{Name: allowCheck, Status: OK, Detail: detail}
+	return passed(allowCheck, detail)
 }

@@ -57,7 +57,7 @@ func (in Installer) checkApprovals(files []*settings) []Check {
 		}
 	}
 	if len(checks) == 0 {
-		return []Check{{Name: approvalCheck, Status: OK, Detail: fmt.Sprintf("%s has your approval for %s (%s)", title, words.Counted(len(hooks), "hook"), host.Trusted)}}
+		return []Check{passed(approvalCheck, fmt.Sprintf("%s has your approval for %s (%s)", title, words.Counted(len(hooks), "hook"), host.Trusted))}
 	}
 	return checks
 }

@@ -27,6 +27,8 @@ type Check struct {
 	Fix    string `json:"fix,omitempty"`
 }
 
+func passed(name, detail string) Check { return Check{Name: name, Status: OK, Detail: detail} }
+
 // Check examines the host's settings as they apply to the project.
 func (in Installer) Check() []Check {
 	files, faults := in.loadAll()
@@ -65,7 +67,7 @@ func (in Installer) checkEvents(files []*settings) []Check {
 		detail := fmt.Sprintf("more than one hook for %s, in %s", strings.Join(doubled, ", "), where)
 		return []Check{{"hooks", Problem, detail, "run `rlhf init`, and remove any extra entry that it leaves"}}
 	}
-	return []Check{{Name: "hooks", Status: OK, Detail: fmt.Sprintf("%s calls rlhf on %d events, from %s", setup.Title, len(setup.Events), where)}}
+	return []Check{passed("hooks", fmt.Sprintf("%s calls rlhf on %d events, from %s", setup.Title, len(setup.Events), where))}
 }
 
 func (in Installer) canRead(s *settings) bool {

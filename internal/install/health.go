@@ -38,7 +38,7 @@ func checkConfig(mem *app.App) []Check {
 		checks = append(checks, Check{Name: "settings", Status: Warning, Detail: ignored})
 	}
 	if mem.ConfigErr == nil {
-		return append(checks, Check{Name: "settings", Status: OK, Detail: "valid"})
+		return append(checks, passed("settings", "valid"))
 	}
 	for fault := range strings.SplitSeq(mem.ConfigErr.Error(), "\n") {
 		checks = append(checks, Check{"settings", Problem, fault, "correct or remove that setting"})
@@ -69,7 +69,7 @@ func checkStore(ctx context.Context, mem *app.App) []Check {
 		return problem("has a damaged index", health.IndexErr, "run `rlhf index`; no lesson is lost")
 	}
 	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
-		return []Check{{Name: "store", Status: OK, Detail: "none yet; the first feedback makes " + dir}}
+		return []Check{passed("store", "none yet; the first feedback makes "+dir)}
 	} else if err != nil || !info.IsDir() {
 		return problem("cannot be opened", cmp.Or(err, errors.New("not a folder")), makeWritable)
 	}
@@ -77,7 +77,7 @@ func checkStore(ctx context.Context, mem *app.App) []Check {
 	if err != nil {
 		return problem("cannot be read", err, "run `rlhf index`")
 	}
-	return append([]Check{{Name: "store", Status: OK, Detail: Contents(stats) + " in " + dir}}, checkDamage(health.Damage)...)
+	return append([]Check{passed("store", Contents(stats)+" in "+dir)}, checkDamage(health.Damage)...)
 }
 
 // Contents says in a few words what a store holds.
@@ -119,7 +119,7 @@ func checkFailures(mem *app.App) []Check {
 		}
 	}
 	if len(latest) == 0 {
-		return []Check{{Name: name, Status: OK, Detail: "no failure in the last day"}}
+		return []Check{passed(name, "no failure in the last day")}
 	}
 	var checks []Check
 	for _, failure := range latest[:min(len(latest), maxListed)] {

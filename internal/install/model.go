@@ -17,7 +17,7 @@ func CheckModel() Check {
 		name, err = model.Check()
 	}
 	if err == nil {
-		return Check{Name: ModelCheck, Status: OK, Detail: name}
+		return passed(ModelCheck, name)
 	}
 	check := Check{Name: ModelCheck, Status: Problem}
 	if errors.Is(err, model.ErrMissing) {

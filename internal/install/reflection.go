@@ -30,7 +30,7 @@ func Recipients(installers []Installer, settings config.Reflect) (found []llm.Re
 // a problem, since the hooks work without reflection.
 func CheckReflection(installers []Installer, settings config.Reflect, now time.Time) (checks []Check) {
 	note := func(format string, args ...any) {
-		checks = append(checks, Check{Name: reflectionCheck, Status: OK, Detail: fmt.Sprintf(format, args...)})
+		checks = append(checks, passed(reflectionCheck, fmt.Sprintf(format, args...)))
 	}
 	if settings.Background {
 		note("runs in the background; `rlhf init --background-reflect=false` ends that")
@@ -69,7 +69,7 @@ func checkRun(run background.Run) Check {
 	const retry = "run `rlhf reflect` there to try again now; its turns are still waiting"
 	switch {
 	case run.Unfinished && background.Working():
-		return Check{Name: reflectionCheck, Status: OK, Detail: start + "is under way"}
+		return passed(reflectionCheck, start+"is under way")
 	case run.Unfinished:
 		return Check{reflectionCheck, Warning, start + "was ended before it finished", retry}
 	case run.Error != "":
@@ -77,5 +77,5 @@ func checkRun(run background.Run) Check {
 	}
 	detail := fmt.Sprintf("sent %s to %s, used %s and made %s",
 		words.Counted(run.Messages, "message"), strings.Join(run.Models, " and "), words.Counted(run.Tokens, "token"), words.Counted(run.Changes, "change"))
-	return Check{Name: reflectionCheck, Status: OK, Detail: start + detail}
+	return passed(reflectionCheck, start+detail)
 }

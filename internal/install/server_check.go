@@ -17,10 +17,10 @@ func (in Installer) checkServer() Check {
 	case !entry.exists:
 		return Check{serverCheck, Warning, "the MCP server is not registered with " + title + " for this project", "run `rlhf init`"}
 	case !entry.plain:
-		return Check{Name: serverCheck, Status: OK, Detail: entry.path + " has an entry for rlhf that init did not write"}
+		return passed(serverCheck, entry.path+" has an entry for rlhf that init did not write")
 	}
 	if status, fault := in.judgeProgram(entry.program); status != OK {
 		return Check{serverCheck, status, fmt.Sprintf("%s starts %s, which %s", entry.path, entry.program, fault), "run " + in.initCommand(in.settingsPaths(scope)[0])}
 	}
-	return Check{Name: serverCheck, Status: OK, Detail: fmt.Sprintf("the MCP server is registered with %s, in %s", title, entry.path)}
+	return passed(serverCheck, fmt.Sprintf("the MCP server is registered with %s, in %s", title, entry.path))
 }
