@@ -2,10 +2,9 @@ package hook
 
 import (
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"rlhf/internal/app"
@@ -48,9 +47,7 @@ func recordFailure(failure Failure, cause error) {
 		failure.Dir, _ = os.Getwd()
 	}
 	failure.At, failure.Error = time.Now().UTC(), words.Clip(words.OneLine(redact.Text(cause.Error())), 500)
-	if line, err := jsonl.Encode(failure); err == nil {
-		_ = jsonl.Note(path, line)
-	}
+	_ = jsonl.NoteValues(path, failure)
 }
 
 // Failures returns the failures since a time, of every project, oldest first.
@@ -59,25 +56,8 @@ func Failures(since time.Time) ([]Failure, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	var failures []Failure
-	for line, err := range jsonl.Lines(file) {
-		if err != nil {
-			return failures, err
-		}
-		var failure Failure
-		if json.Unmarshal(line.Bytes, &failure) == nil && !failure.At.Before(since) {
-			failures = append(failures, failure)
-		}
-	}
-	return failures, nil
+	failures, err := jsonl.ReadValues[Failure](path)
+	return slices.DeleteFunc(failures, func(failure Failure) bool { return failure.At.Before(since) }), err
 }
 
 // ClearFailures removes the chosen failures from the log, and counts them.

@@ -1,11 +1,8 @@
 package project
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"rlhf/internal/jsonl"
 )
@@ -22,11 +19,10 @@ func Known(limit int) []string {
 	if err != nil {
 		return nil
 	}
-	lines, _ := os.ReadFile(path) // with no file, none is known
+	all, _ := jsonl.ReadValues[string](path) // with no file, none is known
 	var roots []string
-	for _, line := range slices.Backward(strings.Split(string(lines), "\n")) {
-		var root string
-		if json.Unmarshal([]byte(line), &root) == nil && len(roots) < limit && !slices.Contains(roots, root) {
+	for _, root := range slices.Backward(all) {
+		if len(roots) < limit && !slices.Contains(roots, root) {
 			roots = append(roots, root)
 		}
 	}
@@ -40,7 +36,5 @@ func (p Project) MakeKnown() {
 	if err != nil || slices.Contains(Known(1<<16), p.Root) {
 		return
 	}
-	if line, err := jsonl.Encode(p.Root); err == nil {
-		_ = jsonl.Note(path, line)
-	}
+	_ = jsonl.NoteValues(path, p.Root)
 }

@@ -16,11 +16,7 @@ func (s *Store) AppendActivity(records []lesson.Activity) error {
 	if len(records) == 0 || !s.Exists() {
 		return nil
 	}
-	lines, err := jsonl.Encode(records...)
-	if err != nil {
-		return err
-	}
-	if err := jsonl.Note(s.Path(ActivityLog), lines); err != nil && !IsReadOnly(err) {
+	if err := jsonl.NoteValues(s.Path(ActivityLog), records...); err != nil && !IsReadOnly(err) {
 		return fmt.Errorf("record activity: %w", err)
 	}
 	return nil

@@ -68,11 +68,11 @@ type fold struct {
 }
 
 func (f fold) line(line jsonl.Line) error {
-	if len(trim(line.Bytes)) == 0 && !line.TooLong {
+	if len(jsonl.Trim(line.Bytes)) == 0 && !line.TooLong {
 		return nil
 	}
 	var a lesson.Activity
-	err := json.Unmarshal(trim(line.Bytes), &a)
+	err := json.Unmarshal(jsonl.Trim(line.Bytes), &a)
 	if a.Version > lesson.FormatVersion {
 		return fmt.Errorf("%s, line %d: %w", f.tx.Path(ActivityLog), f.tx.state.Activity.Lines, ErrNewer)
 	}

@@ -16,6 +16,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
 )
 
@@ -50,7 +51,7 @@ func (s *Store) checkTails() error {
 	var buffer [8 << 10]byte
 	for _, name := range []string{Journal, FeedbackLog, ActivityLog} {
 		for line := range bytes.Lines(readTail(s.Path(name), buffer[:])) {
-			if v := gjson.GetBytes(line, "v"); v.Num > lesson.FormatVersion && gjson.ValidBytes(trim(line)) {
+			if v := gjson.GetBytes(line, "v"); v.Num > lesson.FormatVersion && gjson.ValidBytes(jsonl.Trim(line)) {
 				return fmt.Errorf("%s: %w", s.Path(name), ErrNewer)
 			}
 		}

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -28,12 +27,8 @@ func (tx *Tx) writeJournal() error {
 	if len(tx.unwritten) == 0 {
 		return nil
 	}
-	lines, err := jsonl.Encode(tx.unwritten...)
-	if err != nil {
-		return err
-	}
 	path := tx.Path(Journal)
-	if err := jsonl.Append(path, lines); err != nil {
+	if err := jsonl.AppendValues(path, tx.unwritten...); err != nil {
 		return fmt.Errorf("write the journal: %w", err)
 	}
 	size, modified, err := stat(path)
@@ -48,11 +43,11 @@ func (tx *Tx) writeJournal() error {
 
 // replay applies a line that this process did not write.
 func (tx *Tx) replay(line jsonl.Line) error {
-	if len(trim(line.Bytes)) == 0 && !line.TooLong {
+	if len(jsonl.Trim(line.Bytes)) == 0 && !line.TooLong {
 		return nil
 	}
 	var ev lesson.Event
-	err := json.Unmarshal(trim(line.Bytes), &ev)
+	err := json.Unmarshal(jsonl.Trim(line.Bytes), &ev)
 	if ev.Version > lesson.FormatVersion {
 		return fmt.Errorf("%s, line %d: %w", tx.Path(Journal), tx.state.Journal.Lines, ErrNewer)
 	}
@@ -67,8 +62,6 @@ func (tx *Tx) replay(line jsonl.Line) error {
 	}
 	return tx.noteHistory(ev.ID, line.Start)
 }
-
-func trim(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))) }
 
 func (tx *Tx) apply(ev lesson.Event) (lesson.Lesson, error) {
 	if ev.Op == lesson.OpDismissed {
@@ -127,7 +120,7 @@ func (s *Store) History(id string) ([]lesson.Event, error) {
 			return err
 		}
 		events = append(events, lesson.Event{})
-		return json.Unmarshal(trim(line), &events[len(events)-1])
+		return json.Unmarshal(jsonl.Trim(line), &events[len(events)-1])
 	})
 	return events, err
 }

@@ -123,16 +123,9 @@ func (s *Store) Create() error {
 
 // AppendFeedback makes records durable. It needs no index and waits for none.
 func (s *Store) AppendFeedback(records ...lesson.Feedback) error {
-	var lines []byte
-	for _, feedback := range records {
-		line, err := record.Encode(feedback)
-		if err != nil {
-			return err
-		}
-		lines = append(lines, line...)
-	}
-	if len(lines) == 0 {
-		return nil
+	lines, err := record.Encode(records...)
+	if err != nil || len(lines) == 0 {
+		return err
 	}
 	if err := s.Create(); err != nil {
 		return err

@@ -196,7 +196,7 @@ func (m feedbackMerge) filter(line []byte) ([]byte, error) {
 		m.result.Damaged++
 	}
 	if rewrite {
-		return encodeRecords(fresh)
+		return record.Encode(fresh...)
 	}
 	return append(line, '\n'), nil
 }
@@ -232,15 +232,4 @@ func (m merge) untrustedSource() lesson.Source {
 		return lesson.FromAgent
 	}
 	return lesson.FromImport
-}
-
-func encodeRecords(records []lesson.Feedback) (lines []byte, _ error) {
-	for _, feedback := range records {
-		line, err := record.Encode(feedback)
-		if err != nil {
-			return nil, err
-		}
-		lines = append(lines, line...)
-	}
-	return lines, nil
 }

@@ -75,7 +75,7 @@ func parseEvent(line []byte) (ev lesson.Event, ok bool) {
 }
 
 func (m journalMerge) note(line []byte) {
-	ev, ok := parseEvent(backup.Trim(line))
+	ev, ok := parseEvent(jsonl.Trim(line))
 	if !ok {
 		m.events.add(backup.Redact(backup.Journal, line))
 		return

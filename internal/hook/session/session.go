@@ -3,10 +3,6 @@
 package session
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -72,15 +68,9 @@ func Open(projectRoot, id string) (*Session, error) {
 		return s, err
 	}
 	s.path = filepath.Join(dir, hashOf(projectRoot+"\x00"+id)+".jsonl")
-	lines, err := os.ReadFile(s.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return s, nil
-	}
-	for line := range bytes.Lines(lines) {
-		var past change
-		if json.Unmarshal(line, &past) == nil {
-			s.apply(past)
-		}
+	past, err := jsonl.ReadValues[change](s.path)
+	for _, c := range past {
+		s.apply(c)
 	}
 	return s, err
 }
@@ -90,12 +80,9 @@ func (s *Session) Save() error {
 	if len(s.unsaved) == 0 || s.path == "" {
 		return nil
 	}
-	lines, err := jsonl.Encode(s.unsaved...)
-	if err != nil {
-		return err
-	}
+	changes := s.unsaved
 	s.unsaved = nil
-	return jsonl.Note(s.path, lines)
+	return jsonl.NoteValues(s.path, changes...)
 }
 
 func (s *Session) record(c change) {

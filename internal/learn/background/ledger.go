@@ -2,11 +2,7 @@ package background
 
 import (
 	"crypto/rand"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"time"
 
@@ -60,11 +56,7 @@ func Record(run Run) error {
 	if err != nil {
 		return err
 	}
-	line, err := jsonl.Encode(run)
-	if err == nil {
-		err = jsonl.Append(path, line)
-	}
-	if err != nil {
+	if err := jsonl.AppendValues(path, run); err != nil {
 		return fmt.Errorf("record the reflection: %w", err)
 	}
 	return nil
@@ -79,28 +71,15 @@ func Read() (ledger Ledger, err error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
+	runs, err := jsonl.ReadValues[Run](path)
+	seen := map[string]bool{}
+	for _, run := range slices.Backward(runs) {
+		if run.ID != "" && !seen[run.ID] {
+			seen[run.ID], ledger = true, append(ledger, run)
+		}
 	}
-	defer file.Close()
-	latest := map[string]int{}
-	for line, err := range jsonl.Lines(file) {
-		if err != nil {
-			return nil, err
-		}
-		var run Run
-		if json.Unmarshal(line.Bytes, &run) != nil || run.ID == "" {
-			continue
-		}
-		if i, seen := latest[run.ID]; seen {
-			ledger[i].ID = ""
-		}
-		latest[run.ID], ledger = len(ledger), append(ledger, run)
-	}
-	return slices.DeleteFunc(ledger, func(run Run) bool { return run.ID == "" }), nil
+	slices.Reverse(ledger)
+	return ledger, err
 }
 
 // Usage is the tokens of the last 24 hours.

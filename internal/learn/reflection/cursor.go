@@ -50,11 +50,7 @@ func openCursor(mem *memory.Memory) (cursor, error) {
 }
 
 func (c cursor) advance(at time.Time, keys []string) error {
-	line, err := jsonl.Encode(answered{lesson.FormatVersion, at, keys})
-	if err == nil {
-		err = jsonl.Append(c.path, line)
-	}
-	if err != nil {
+	if err := jsonl.AppendValues(c.path, answered{lesson.FormatVersion, at, keys}); err != nil {
 		return fmt.Errorf("note what was reflected on: %w", err)
 	}
 	for _, key := range keys {

@@ -4,9 +4,6 @@
 package typed
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,8 +33,7 @@ func Note(p project.Project, message lesson.Feedback) error {
 	if err != nil {
 		return err
 	}
-	line, err := jsonl.Encode(message)
-	return errors.Join(err, jsonl.Note(path, line))
+	return jsonl.NoteValues(path, message)
 }
 
 // End erases a session's messages, and those that any project's sessions left
@@ -76,13 +72,8 @@ func Current(p project.Project, now time.Time) (messages []lesson.Feedback) {
 		return nil
 	}
 	for _, path := range current(dir, now) {
-		lines, _ := os.ReadFile(path) // the session may have just ended
-		for line := range bytes.Lines(lines) {
-			var message lesson.Feedback
-			if json.Unmarshal(line, &message) == nil {
-				messages = append(messages, message)
-			}
-		}
+		said, _ := jsonl.ReadValues[lesson.Feedback](path) // the session may have just ended
+		messages = append(messages, said...)
 	}
 	slices.SortStableFunc(messages, func(a, b lesson.Feedback) int { return a.At.Compare(b.At) })
 	return messages

@@ -41,8 +41,16 @@ type wire struct {
 	HideText string `json:"text,omitempty"`
 }
 
-// Encode returns the line for a piece of feedback, with its newline.
-func Encode(f lesson.Feedback) ([]byte, error) {
+// Encode returns a line for each piece of feedback, with its newline.
+func Encode(records ...lesson.Feedback) ([]byte, error) {
+	wires := make([]wire, len(records))
+	for i, f := range records {
+		wires[i] = wireOf(f)
+	}
+	return jsonl.Encode(wires...)
+}
+
+func wireOf(f lesson.Feedback) wire {
 	w := wire{Version: lesson.FormatVersion, Verdict: lesson.Negative, Context: f.Text, Feedback: f}
 	switch f.Signal {
 	case lesson.Positive:
@@ -57,7 +65,7 @@ func Encode(f lesson.Feedback) ([]byte, error) {
 	if w.Tags == nil {
 		w.Tags = []string{}
 	}
-	return jsonl.Encode(w)
+	return w
 }
 
 // Decode reads one line of a log. It does not redact.

@@ -56,7 +56,7 @@ type reading struct {
 
 // next checks a line, and returns no log for one that only frames the others.
 func (r *reading) next(line jsonl.Line) (Log, []byte, error) {
-	text := Trim(line.Bytes)
+	text := jsonl.Trim(line.Bytes)
 	switch {
 	case line.TooLong:
 		return "", nil, jsonl.ErrTooLong
@@ -120,6 +120,3 @@ func (r *reading) checkEnd(end gjson.Result) error {
 	}
 	return nil
 }
-
-// Trim drops the byte order mark and the white space around a line.
-func Trim(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))) }

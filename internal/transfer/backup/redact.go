@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"rlhf/internal/jsonl"
 	"rlhf/internal/redact"
 	"rlhf/internal/store/record"
 )
@@ -15,7 +16,7 @@ import (
 // Redact returns a line of a log as valid UTF-8 with no secrets. All else in
 // it stays as it was written.
 func Redact(log Log, line []byte) []byte {
-	if line = Trim(line); isObject(line) {
+	if line = jsonl.Trim(line); isObject(line) {
 		return redactObject(log, line)
 	}
 	return redactDamaged(log, line)
