@@ -3,7 +3,6 @@ package hook
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -29,10 +28,7 @@ type Failure struct {
 const maxFailureBytes = 256 << 10
 
 // FailureLog is in the user's folder, since the store may be what is broken.
-func FailureLog() (string, error) {
-	dir, err := project.UserDir()
-	return filepath.Join(dir, app.FailureLog), err
-}
+func FailureLog() (string, error) { return project.UserPath(app.FailureLog) }
 
 // recordFailure has nobody to tell if it fails in turn.
 func recordFailure(failure Failure, cause error) {

@@ -1,21 +1,17 @@
 package project
 
 import (
-	"path/filepath"
 	"slices"
 
 	"rlhf/internal/jsonl"
 )
 
-func knownFile() (string, error) {
-	dir, err := UserDir()
-	return filepath.Join(dir, "projects.jsonl"), err
-}
+const knownFile = "projects.jsonl"
 
 // Known returns the roots of up to limit projects that have learned something,
 // the latest to start first.
 func Known(limit int) []string {
-	path, err := knownFile()
+	path, err := UserPath(knownFile)
 	if err != nil {
 		return nil
 	}
@@ -32,7 +28,7 @@ func Known(limit int) []string {
 // MakeKnown adds the project to those that Known returns. The list only serves
 // suggestions, so a failure is not reported.
 func (p Project) MakeKnown() {
-	path, err := knownFile()
+	path, err := UserPath(knownFile)
 	if err != nil || slices.Contains(Known(1<<16), p.Root) {
 		return
 	}

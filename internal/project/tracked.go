@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,10 +16,11 @@ import (
 )
 
 // PrivateDir is the user's own folder for a project, which no clone or pull can write to.
-func (p Project) PrivateDir() (string, error) {
-	dir, err := UserDir()
-	sum := sha256.Sum256([]byte(p.Root))
-	return filepath.Join(dir, "projects", hex.EncodeToString(sum[:8])), err
+func (p Project) PrivateDir() (string, error) { return p.PrivatePath() }
+
+// PrivatePath locates a file or a folder in PrivateDir.
+func (p Project) PrivatePath(elements ...string) (string, error) {
+	return UserPath("projects", fmt.Sprintf("%.8x", sha256.Sum256([]byte(p.Root))), filepath.Join(elements...))
 }
 
 // Tracked lists the paths under .claude and .rlhf that git tracks: those that

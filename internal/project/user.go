@@ -37,3 +37,9 @@ func userDataDir(goos string) (string, error) {
 	}
 	return filepath.Join(home, filepath.FromSlash(inHome)), nil
 }
+
+// UserPath locates a file or a folder in UserDir.
+func UserPath(elements ...string) (string, error) {
+	dir, err := UserDir()
+	return filepath.Join(dir, filepath.Join(elements...)), err
+}

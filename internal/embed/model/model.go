@@ -50,10 +50,7 @@ func Dir() (string, error) {
 	return chosenDir()
 }
 
-func modelsDir() (string, error) {
-	dir, err := project.UserDir()
-	return filepath.Join(dir, "models"), err
-}
+func modelsDir() (string, error) { return project.UserPath("models") }
 
 func chosenDir() (string, error) {
 	const fix = "run `rlhf model pull`"

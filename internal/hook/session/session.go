@@ -55,15 +55,12 @@ const (
 	started     = "started"
 )
 
-func folder() (string, error) {
-	dir, err := project.UserDir()
-	return filepath.Join(dir, "sessions"), err
-}
+const folder = "sessions"
 
 // Open returns a usable Session even with an error; it then starts empty.
 func Open(projectRoot, id string) (*Session, error) {
 	s := &Session{held: map[string]string{}, tasks: map[string]*tasks{}}
-	dir, err := folder()
+	dir, err := project.UserPath(folder)
 	if err != nil {
 		return s, err
 	}
@@ -206,7 +203,7 @@ const keepFor = 30 * 24 * time.Hour
 
 // Sweep removes the state of sessions that ended long ago.
 func Sweep(now time.Time) error {
-	dir, err := folder()
+	dir, err := project.UserPath(folder)
 	if err != nil {
 		return err
 	}

@@ -27,10 +27,7 @@ const (
 type Job struct{ Root, Host string }
 
 // pathOf names one of this package's files, which are all the user's own.
-func pathOf(name string) (string, error) {
-	dir, err := project.UserDir()
-	return filepath.Join(dir, "background", name), err
-}
+func pathOf(name string) (string, error) { return project.UserPath("background", name) }
 
 // stamp names the file that says when the job is due again.
 func (j Job) stamp() (string, error) {

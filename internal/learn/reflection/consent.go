@@ -5,17 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"rlhf/internal/jsonl"
 	"rlhf/internal/project"
 )
 
-func consentFile() (string, error) {
-	dir, err := project.UserDir()
-	return filepath.Join(dir, "reflect-agreed"), err
-}
+const consentFile = "reflect-agreed"
 
 // consentKey has the billing in it, so that an API key which turns up later is asked about.
 func consentKey(recipient, billing string) string {
@@ -24,7 +20,7 @@ func consentKey(recipient, billing string) string {
 
 func agreedRecipients() map[string]bool {
 	agreed := map[string]bool{}
-	if path, err := consentFile(); err == nil {
+	if path, err := project.UserPath(consentFile); err == nil {
 		lines, _ := os.ReadFile(path) // with no file, nothing was agreed
 		for _, key := range strings.Fields(string(lines)) {
 			agreed[key] = true
@@ -45,7 +41,7 @@ func (p Plan) Agreed() bool {
 
 // Agree remembers the user's yes, so that they are asked once for each recipient.
 func (p Plan) Agree() error {
-	path, err := consentFile()
+	path, err := project.UserPath(consentFile)
 	for _, to := range p.To {
 		if err == nil && !to.Agreed {
 			err = errors.Join(err, jsonl.Append(path, []byte(consentKey(to.Key, to.Billing)+"\n")))

@@ -29,8 +29,7 @@ type prepared struct {
 }
 
 func (r *Reflection) briefFile(id string) (string, error) {
-	dir, err := r.mem.Project.PrivateDir()
-	return filepath.Join(dir, "briefs", id+".json"), err
+	return r.mem.Project.PrivatePath("briefs", id+".json")
 }
 
 // Prepare returns the briefs, and keeps what is in them for Apply. It calls no model.

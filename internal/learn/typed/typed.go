@@ -17,14 +17,10 @@ import (
 // keepFor is how long after its last message a session counts as current.
 const keepFor = 24 * time.Hour
 
-func folder(p project.Project) (string, error) {
-	dir, err := p.PrivateDir()
-	return filepath.Join(dir, "typed"), err
-}
+const folder = "typed"
 
 func file(p project.Project, session string) (string, error) {
-	dir, err := folder(p)
-	return filepath.Join(dir, lesson.SessionHash(session)+".jsonl"), err
+	return p.PrivatePath(folder, lesson.SessionHash(session)+".jsonl")
 }
 
 // Note adds a message, which must be redacted, to its session.
@@ -47,7 +43,7 @@ func End(p project.Project, session string, now time.Time) {
 	projects := filepath.Dir(filepath.Dir(filepath.Dir(path)))
 	entries, _ := os.ReadDir(projects)
 	for _, entry := range entries {
-		current(filepath.Join(projects, entry.Name(), "typed"), now)
+		current(filepath.Join(projects, entry.Name(), folder), now)
 	}
 }
 
@@ -67,7 +63,7 @@ func current(dir string, now time.Time) (paths []string) {
 
 // Current returns the messages of the project's current sessions, oldest first.
 func Current(p project.Project, now time.Time) (messages []lesson.Feedback) {
-	dir, err := folder(p)
+	dir, err := p.PrivatePath(folder)
 	if err != nil {
 		return nil
 	}
