@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"host", "llm"},
 	{"english"},
 	{"guard", "embed", "store"},
-	{"config", "project", "redact", "jsonl", "testenv"},
+	{"config", "project", "redact", "jsonl", "disk", "process", "testenv"},
 	{"lesson", "words"},
 }
 

@@ -4,20 +4,17 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"rlhf/internal/disk"
 	"rlhf/internal/words"
 )
-
-const maxFileBytes = 1 << 20
 
 // entry is one value of a file, with its full key and its line.
 type entry struct {
@@ -31,13 +28,14 @@ func (e entry) place(path string) string {
 }
 
 func applyFile(path string, take func(entry) error) error {
-	text, err := readFile(path)
+	text, err := disk.ReadSettings(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err != nil {
 		return fmt.Errorf("read settings: %w; fix or remove the file", err)
 	}
+	text = words.Decoded(text)
 	var document map[string]any
 	if err := toml.Unmarshal(text, &document); err != nil {
 		return syntaxError(path, text, err)
@@ -49,22 +47,6 @@ func applyFile(path string, take func(entry) error) error {
 		}
 	}
 	return errors.Join(faults...)
-}
-
-func readFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > maxFileBytes {
-		return nil, fmt.Errorf("%s is not a file of at most 1 MiB", path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(words.Decode(file))
 }
 
 func syntaxError(path string, text []byte, err error) error {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"rlhf/internal/disk"
 )
 
 // Encode returns one line for each value. Text stays readable: no HTML escapes.
@@ -57,15 +59,7 @@ func appendLines(path string, lines []byte, durable bool) (err error) {
 		return err
 	}
 	if info.Size() == 0 {
-		syncDir(filepath.Dir(path))
+		disk.SyncDir(filepath.Dir(path))
 	}
 	return file.Sync()
-}
-
-// syncDir makes a new file's name durable where the platform can.
-func syncDir(path string) {
-	if dir, err := os.Open(path); err == nil {
-		_ = dir.Sync()
-		_ = dir.Close()
-	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"rlhf/internal/disk"
 	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/store"
@@ -152,7 +153,7 @@ func (f Files) writeMarkdown(markdown oldfile.Markdown) error {
 
 func (f Files) writeLessonFiles(tx *store.Tx) error {
 	dir, each := f.mem.Own.Path(oldfile.LessonsDir), tx.EachChanged
-	if store.FileStamp(dir) == "" {
+	if !disk.Exists(dir) {
 		each = tx.EachLesson
 		if err := os.Mkdir(dir, 0o700); err != nil {
 			return err
@@ -182,7 +183,7 @@ func (f Files) writeLessonFiles(tx *store.Tx) error {
 
 func hasLegacyFile(dir string, l lesson.Lesson) bool {
 	return l.Source == lesson.FromImport && slices.ContainsFunc(l.Feedback, func(id string) bool {
-		return filepath.Base(id) == id && store.FileStamp(filepath.Join(dir, "lesson_"+id+".json")) != ""
+		return filepath.Base(id) == id && disk.Exists(filepath.Join(dir, "lesson_"+id+".json"))
 	})
 }
 

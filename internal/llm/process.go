@@ -10,11 +10,12 @@ import (
 	"time"
 
 	"rlhf/internal/host"
+	"rlhf/internal/process"
 )
 
 // run gives a program the prompt. An exit status is no error; cmd.ProcessState has it.
 func run(cmd *exec.Cmd, prompt string) (out host.Output, _ error) {
-	killWithChildren(cmd)
+	process.KillWithChildren(cmd)
 	stdout, stderr := capped{overflow: cmd.Cancel}, capped{}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(prompt), &stdout, &stderr
 	// An administrator's hooks run whatever the flags say.

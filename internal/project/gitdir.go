@@ -1,12 +1,11 @@
 package project
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"rlhf/internal/words"
+	"rlhf/internal/disk"
 )
 
 const maxGitFileBytes = 64 << 10
@@ -84,12 +83,7 @@ func readGitFile(dir, name string) string {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(words.Decode(file), maxGitFileBytes))
+	text, err := disk.ReadText(path, maxGitFileBytes)
 	if err != nil {
 		return ""
 	}

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/natefinch/atomic"
+
+	"rlhf/internal/process"
 )
 
 // PrivateDir is the user's own folder for a project, which no clone or pull can write to.
@@ -84,6 +86,6 @@ func gitCommand(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args...)...)
 	cmd.Dir = dir
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), redirectsGit)
-	killWithChildren(cmd)
+	process.KillWithChildren(cmd)
 	return cmd
 }

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"rlhf/internal/config"
+	"rlhf/internal/disk"
 	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/memory"
 	"rlhf/internal/project"
@@ -49,7 +49,7 @@ func Examine(p project.Project) Trust {
 		t.Private = dir
 	}
 	// Once moved the store stays, or untracking a file would strand what it has learned.
-	t.displaced = t.Private != "" && store.FileStamp(filepath.Join(t.Private, "memory")) != ""
+	t.displaced = t.Private != "" && disk.Exists(filepath.Join(t.Private, "memory"))
 	if store.FileStamp(filepath.Join(p.Root, ".claude"), filepath.Join(p.Root, ".rlhf")) == "" {
 		return t
 	}
@@ -58,20 +58,11 @@ func Examine(p project.Project) Trust {
 		return t.tracked.Has(StoreFolder + "/" + name)
 	})
 	if t.tracked.Has(SettingsFile) {
-		if text, err := readSmall(config.ProjectFile(p.Root)); err == nil {
+		if text, err := disk.ReadSettings(config.ProjectFile(p.Root)); err == nil {
 			t.settings = fmt.Sprintf("%x", sha256.Sum256(text))
 		}
 	}
 	return t
-}
-
-// readSmall refuses what a repository could use to hang a hook, such as a link to a device.
-func readSmall(path string) ([]byte, error) {
-	const limit = 1 << 20
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
-		return nil, errors.Join(err, fs.ErrInvalid)
-	}
-	return os.ReadFile(path)
 }
 
 // Settings is empty while the project's settings wait to be accepted.
@@ -105,7 +96,7 @@ func (t Trust) StoreDir(p project.Project) (string, error) {
 		return "", fmt.Errorf("git tracks %s, so rlhf keeps this project's memory in the user's folder: %w", StoreFolder, memory.ErrNoUserFolder)
 	}
 	dir := filepath.Join(t.Private, "memory")
-	if store.FileStamp(dir) != "" {
+	if disk.Exists(dir) {
 		return dir, nil
 	}
 	if err := os.MkdirAll(t.Private, 0o700); err != nil {
@@ -122,7 +113,7 @@ func (t Trust) StoreDir(p project.Project) (string, error) {
 		}
 	}
 	// Of two processes that get here at once, one wins, and both use its folder.
-	if err == nil && os.Rename(fresh, dir) != nil && store.FileStamp(dir) == "" {
+	if err == nil && os.Rename(fresh, dir) != nil && !disk.Exists(dir) {
 		err = fmt.Errorf("cannot make %s", dir)
 	}
 	return dir, err
@@ -130,7 +121,7 @@ func (t Trust) StoreDir(p project.Project) (string, error) {
 
 // OwnStoreOf locates another project's store without asking git.
 func OwnStoreOf(p project.Project) string {
-	if dir, err := p.PrivateDir(); err == nil && store.FileStamp(filepath.Join(dir, "memory")) != "" {
+	if dir, err := p.PrivateDir(); err == nil && disk.Exists(filepath.Join(dir, "memory")) {
 		return filepath.Join(dir, "memory")
 	}
 	return p.StoreDir()

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"bytes"
 	"io"
 	"strings"
 	"unicode"
@@ -52,4 +53,10 @@ func Tail(text string, limit int) string {
 		return text
 	}
 	return "…" + text[start:]
+}
+
+// Decoded is Decode for bytes that are already in memory.
+func Decoded(data []byte) []byte {
+	text, _ := io.ReadAll(Decode(bytes.NewReader(data))) // memory cannot fail to be read
+	return text
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"rlhf/internal/disk"
 	"rlhf/internal/embed"
 	"rlhf/internal/project"
 )
@@ -101,11 +102,11 @@ func Check() (name string, err error) {
 
 // preparedForm looks in the folder, and then where a read-only folder's goes.
 func preparedForm(dir string) (path string, found bool) {
-	if path = filepath.Join(dir, embed.PreparedFile); exists(path) {
+	if path = filepath.Join(dir, embed.PreparedFile); disk.Exists(path) {
 		return path, true
 	}
 	path, err := preparedElsewhere(dir)
-	return path, err == nil && exists(path)
+	return path, err == nil && disk.Exists(path)
 }
 
 func preparedElsewhere(dir string) (string, error) {
@@ -124,7 +125,7 @@ func missingFrom(dir string) error {
 	switch {
 	case !Overridden():
 		return &Error{cause, repair(dir)}
-	case exists(filepath.Join(dir, weightsFile)):
+	case disk.Exists(filepath.Join(dir, weightsFile)):
 		return &Error{cause, "run `rlhf model path` to prepare the files there"}
 	}
 	return &Error{cause, "set " + variable + " to a model's folder, or unset it and run `rlhf model pull`"}
@@ -136,9 +137,4 @@ func repair(dir string) string {
 	}
 	path, _ := preparedForm(dir)
 	return "delete " + path + " to have it prepared again, or unset " + variable + " and run `rlhf model pull`"
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"rlhf/internal/disk"
 	"rlhf/internal/embed"
 	"rlhf/internal/embed/embedtest"
 )
@@ -46,7 +47,7 @@ func TestAReadOnlyFolderIsPreparedInTheUserFolder(t *testing.T) {
 	if err := Ensure(); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Check(); err != nil || exists(filepath.Join(dir, embed.PreparedFile)) {
+	if _, err := Check(); err != nil || disk.Exists(filepath.Join(dir, embed.PreparedFile)) {
 		t.Fatalf("want a sound model outside the folder: %v", err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"rlhf/internal/disk"
 	"rlhf/internal/embed"
 )
 
@@ -15,7 +16,7 @@ func Ensure() error {
 	if err != nil || !Overridden() {
 		return nil // Open reports what is missing.
 	}
-	if _, found := preparedForm(dir); found || !exists(filepath.Join(dir, weightsFile)) {
+	if _, found := preparedForm(dir); found || !disk.Exists(filepath.Join(dir, weightsFile)) {
 		return nil
 	}
 	if err := prepareFolder(dir); err != nil {

@@ -3,13 +3,15 @@ package model
 import (
 	"fmt"
 	"path/filepath"
+
+	"rlhf/internal/disk"
 )
 
 // Repair prepares a damaged model again from the files beside it, and returns
 // its folder, or "" if there was nothing to do. It downloads nothing.
 func Repair() (string, error) {
 	dir, missing := Dir()
-	if _, fault := Check(); missing != nil || fault == nil || !exists(filepath.Join(dir, weightsFile)) {
+	if _, fault := Check(); missing != nil || fault == nil || !disk.Exists(filepath.Join(dir, weightsFile)) {
 		return "", nil
 	}
 	// Damaged weights would make a model that passes every later check.

@@ -3,12 +3,12 @@
 package session
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"rlhf/internal/disk"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
 	"rlhf/internal/project"
@@ -207,11 +207,6 @@ func Sweep(now time.Time) error {
 	if err != nil {
 		return err
 	}
-	files, _ := os.ReadDir(dir) // a missing folder has nothing to sweep
-	for _, file := range files {
-		if info, err := file.Info(); err == nil && now.Sub(info.ModTime()) > keepFor {
-			_ = os.Remove(filepath.Join(dir, file.Name())) // the next sweep tries again
-		}
-	}
+	disk.Sweep(dir, now.Add(-keepFor))
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"rlhf/internal/disk"
 	"rlhf/internal/project"
 )
 
@@ -29,7 +30,7 @@ func (known places) of(dir string, anchor place) place {
 		p = locate(dir)
 		known[dir] = p
 	}
-	if p.GitDir == "" && isBelow(p.Root, anchor.Root) && !isHome(anchor.Root) && !exists(p.StoreDir()) {
+	if p.GitDir == "" && isBelow(p.Root, anchor.Root) && !isHome(anchor.Root) && !disk.Exists(p.StoreDir()) {
 		return anchor
 	}
 	return p
@@ -61,9 +62,4 @@ func isHome(dir string) bool {
 	home, _ := os.UserHomeDir()
 	home, err := filepath.EvalSymlinks(home)
 	return err == nil && home == dir
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

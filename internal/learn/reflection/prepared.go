@@ -14,9 +14,12 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"rlhf/internal/disk"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
 )
+
+const briefsFolder = "briefs"
 
 // keepPrepared is how long a brief waits for its answer. It holds the user's words.
 const keepPrepared = 7 * 24 * time.Hour
@@ -29,7 +32,7 @@ type prepared struct {
 }
 
 func (r *Reflection) briefFile(id string) (string, error) {
-	return r.mem.Project.PrivatePath("briefs", id+".json")
+	return r.mem.Project.PrivatePath(briefsFolder, id+".json")
 }
 
 // Prepare returns the briefs, and keeps what is in them for Apply. It calls no model.
@@ -38,7 +41,9 @@ func (r *Reflection) Prepare() ([]*Brief, Plan, error) {
 	if err != nil {
 		return nil, plan, err
 	}
-	r.removeExpired()
+	if dir, err := r.mem.Project.PrivatePath(briefsFolder); err == nil {
+		disk.Sweep(dir, r.mem.Now().Add(-keepPrepared))
+	}
 	for _, b := range briefs {
 		path, pathErr := r.briefFile(b.ID)
 		data, err := json.Marshal(prepared{b.messages, b.shown, b.untidy})
@@ -50,19 +55,6 @@ func (r *Reflection) Prepare() ([]*Brief, Plan, error) {
 		}
 	}
 	return briefs, plan, nil
-}
-
-func (r *Reflection) removeExpired() {
-	path, err := r.briefFile("")
-	if err != nil {
-		return
-	}
-	files, _ := os.ReadDir(filepath.Dir(path)) // a missing folder has nothing to remove
-	for _, file := range files {
-		if info, err := file.Info(); err == nil && r.mem.Now().Sub(info.ModTime()) > keepPrepared {
-			_ = os.Remove(filepath.Join(filepath.Dir(path), file.Name())) // the next run tries again
-		}
-	}
 }
 
 func (r *Reflection) loadBrief(id string) (*Brief, error) {

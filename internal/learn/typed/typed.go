@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"rlhf/internal/disk"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
 	"rlhf/internal/project"
@@ -43,22 +44,8 @@ func End(p project.Project, session string, now time.Time) {
 	projects := filepath.Dir(filepath.Dir(filepath.Dir(path)))
 	entries, _ := os.ReadDir(projects)
 	for _, entry := range entries {
-		current(filepath.Join(projects, entry.Name(), folder), now)
+		disk.Sweep(filepath.Join(projects, entry.Name(), folder), now.Add(-keepFor))
 	}
-}
-
-// current lists the files of current sessions, and removes the others.
-func current(dir string, now time.Time) (paths []string) {
-	entries, _ := os.ReadDir(dir) // a missing folder has no sessions
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) <= keepFor {
-			paths = append(paths, path)
-		} else {
-			_ = os.Remove(path) // the next look tries again
-		}
-	}
-	return paths
 }
 
 // Current returns the messages of the project's current sessions, oldest first.
@@ -67,7 +54,7 @@ func Current(p project.Project, now time.Time) (messages []lesson.Feedback) {
 	if err != nil {
 		return nil
 	}
-	for _, path := range current(dir, now) {
+	for _, path := range disk.Sweep(dir, now.Add(-keepFor)) {
 		said, _ := jsonl.ReadValues[lesson.Feedback](path) // the session may have just ended
 		messages = append(messages, said...)
 	}

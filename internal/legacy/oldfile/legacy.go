@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -73,11 +72,11 @@ func ReadFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err = io.ReadAll(words.Decode(bytes.NewReader(data)))
+	data = words.Decoded(data)
 	if !bytes.Contains(data, []byte("\n")) {
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
-	return data, err
+	return data, nil
 }
 
 // known returns word as one of the values, or nothing.

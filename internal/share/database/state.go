@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 
+	"rlhf/internal/disk"
 	"rlhf/internal/memory"
 	"rlhf/internal/share/pgsync"
 	"rlhf/internal/words"
@@ -108,11 +109,7 @@ func (st *syncState) save() error {
 		return err
 	}
 	st.saved = content
-	// The rename lasts only once the folder is synced, which not every system can do.
-	if dir, err := os.Open(filepath.Dir(st.path)); err == nil {
-		_ = dir.Sync()
-		return dir.Close()
-	}
+	disk.SyncDir(filepath.Dir(st.path)) // or the rename may not last
 	return nil
 }
 

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -72,17 +71,11 @@ func runBridge(ctx context.Context, python string, send func(*json.Encoder) erro
 	return stdout.Bytes(), sendErr
 }
 
-func text(data []byte) string {
-	decoded, _ := io.ReadAll(words.Decode(bytes.NewReader(data))) // Memory cannot fail to be read.
-	return string(decoded)
-}
-
 func bridgeError(python string, err error, stderr []byte) error {
-	messages := strings.TrimSpace(text(stderr))
+	messages := strings.TrimSpace(string(words.Decoded(stderr)))
 	// A traceback ends with its cause.
 	cause := words.OneLine(messages[strings.LastIndexByte(messages, '\n')+1:])
-	var exit *exec.ExitError
-	if errors.As(err, &exit) && exit.ExitCode() == noPackage {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == noPackage {
 		return fmt.Errorf("%s cannot import the lancedb package: %s\nrun `%[1]s -m pip install lancedb`, or set RLHF_PYTHON to a Python that has it", python, cause)
 	}
 	return fmt.Errorf("LanceDB failed in %s (%w): %s", python, err, cause)

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"rlhf/internal/disk"
 )
 
 const (
@@ -45,10 +47,7 @@ func Locate(storeDir, dir string) (Folder, error) {
 func tablePath(dir string, table Table) string { return filepath.Join(dir, string(table)+".lance") }
 
 // Has reports whether the table has been written.
-func (f Folder) Has(table Table) bool {
-	_, err := os.Stat(tablePath(f.Dir, table))
-	return err == nil
-}
+func (f Folder) Has(table Table) bool { return disk.Exists(tablePath(f.Dir, table)) }
 
 // Remove deletes both tables with all their versions, and what an interrupted
 // Write left. It needs no Python.

@@ -62,7 +62,7 @@ func decodeAnswer(out []byte) (model string, found []Neighbour, err error) {
 // stateModel speaks for the legacy skill's tables, which name no model.
 func (f Folder) stateModel() string {
 	data, _ := os.ReadFile(f.stateFile) // Without the file, the model is unknown.
-	return gjson.Get(text(data), "model").Str
+	return gjson.GetBytes(words.Decoded(data), "model").Str
 }
 
 func (f Folder) howToWrite() string {

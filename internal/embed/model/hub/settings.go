@@ -5,7 +5,6 @@ package hub
 import (
 	"cmp"
 	"errors"
-	"io"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -14,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"rlhf/internal/words"
+	"rlhf/internal/disk"
 )
 
 // Client talks to one hub.
@@ -59,12 +58,7 @@ func findToken(home string) string {
 
 // readLine returns the text of a one-line file, or nothing if it cannot be read.
 func readLine(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	text, _ := io.ReadAll(io.LimitReader(words.Decode(file), 1<<16))
+	text, _ := disk.ReadText(path, 1<<16)
 	return strings.TrimSpace(string(text))
 }
 
