@@ -57,7 +57,7 @@ func (f Files) importEntry(tx *store.Tx, e oldfile.Entry, logged []lesson.Feedba
 	drafts := draftsOf(e)
 	// The old manager merged by overlap alone, opposites included. So an entry
 	// stands only for the record that it quotes; the others speak for themselves.
-	if i := slices.IndexFunc(logged, func(logged_ lesson.Feedback) bool { return quotes(e, logged_) }); i >= 0 {
+	if i := slices.IndexFunc(logged, func(source lesson.Feedback) bool { return quotes(e, source) }); i >= 0 {
 		source := logged[i]
 		if used, err := tx.Used(source.ID); err != nil || used && !e.Worded {
 			return err
@@ -123,12 +123,12 @@ func withRecord(e oldfile.Entry, source lesson.Feedback) []lesson.Draft {
 
 // quotes reports whether an entry's words were taken from a record. The last
 // word may have been cut in half.
-func quotes(e oldfile.Entry, logged_ lesson.Feedback) bool {
-	quoted, original := words.Split(redact.Text(cmp.Or(e.Mistake, e.Text))), words.Split(logged_.Text)
+func quotes(e oldfile.Entry, source lesson.Feedback) bool {
+	quoted, original := words.Split(redact.Text(cmp.Or(e.Mistake, e.Text))), words.Split(source.Text)
 	for i, word := range quoted {
 		matches := func(other string) bool { return other == word || i == len(quoted)-1 && strings.HasPrefix(other, word) }
 		if !slices.ContainsFunc(original, matches) {
-			return logged_.Text == erase.Mark
+			return source.Text == erase.Mark
 		}
 	}
 	return true
@@ -156,14 +156,14 @@ type sourceFinder struct {
 	bySecond map[int64][]string
 }
 
-func (logged_ *sourceFinder) find(cited []string) (found []lesson.Feedback, err error) {
+func (finder *sourceFinder) find(cited []string) (found []lesson.Feedback, err error) {
 	for _, name := range cited {
-		ids, err := logged_.ids(name)
+		ids, err := finder.ids(name)
 		if err != nil {
 			return nil, err
 		}
 		for _, id := range ids {
-			feedback, ok, err := logged_.store.Feedback(id)
+			feedback, ok, err := finder.store.Feedback(id)
 			if err != nil {
 				return nil, err
 			}
@@ -171,7 +171,7 @@ func (logged_ *sourceFinder) find(cited []string) (found []lesson.Feedback, err 
 				continue
 			}
 			if feedback.At.IsZero() {
-				before, _, err := logged_.store.FeedbackBefore(id)
+				before, _, err := finder.store.FeedbackBefore(id)
 				if err != nil {
 					return nil, err
 				}
@@ -184,19 +184,19 @@ func (logged_ *sourceFinder) find(cited []string) (found []lesson.Feedback, err 
 }
 
 // ids resolves "fb_<timestamp>", the old manager's name for a record with no id.
-func (logged_ *sourceFinder) ids(name string) (ids []string, err error) {
+func (finder *sourceFinder) ids(name string) (ids []string, err error) {
 	at := record.ParseTime(strings.TrimPrefix(name, "fb_"))
 	if at.IsZero() {
 		return []string{name}, nil
 	}
-	if logged_.bySecond == nil {
-		logged_.bySecond = map[int64][]string{}
-		err = logged_.store.EachFeedback(func(feedback lesson.Feedback) error {
+	if finder.bySecond == nil {
+		finder.bySecond = map[int64][]string{}
+		err = finder.store.EachFeedback(func(feedback lesson.Feedback) error {
 			if second := feedback.At.Unix(); feedback.Via == lesson.ViaLegacy {
-				logged_.bySecond[second] = append(logged_.bySecond[second], feedback.ID)
+				finder.bySecond[second] = append(finder.bySecond[second], feedback.ID)
 			}
 			return nil
 		})
 	}
-	return logged_.bySecond[at.Unix()], err
+	return finder.bySecond[at.Unix()], err
 }

@@ -20,22 +20,14 @@ const untold = "untold"
 
 func acceptance(digest string) string { return "accepted:" + digest }
 
-func (s *Sharer) teamStore() (*memory.Store, error) {
-	if s.mem.Team == nil {
-		return nil, memory.ErrNoUserFolder
-	}
-	return s.mem.Team, nil
-}
-
 // Offer takes in what a channel has newly offered or changed, and the ids that
 // it has retracted. A lesson does nothing until that very content is accepted.
 // Offering the same again changes nothing.
 func (s *Sharer) Offer(ctx context.Context, channel string, offered []team.Shared, retracted []string) error {
-	t, err := s.teamStore()
-	if err != nil {
-		return err
+	if s.mem.Team == nil {
+		return memory.ErrNoUserFolder
 	}
-	return t.InBatches(ctx, "receiving", len(offered)+len(retracted), func(tx *store.Tx, i int) error {
+	return s.mem.Team.InBatches(ctx, "receiving", len(offered)+len(retracted), func(tx *store.Tx, i int) error {
 		if i < len(offered) {
 			return s.receive(tx, channel, offered[i])
 		}
@@ -47,9 +39,13 @@ func (s *Sharer) Offer(ctx context.Context, channel string, offered []team.Share
 	})
 }
 
-// offerOnly makes these lessons all that a channel offers.
-func (s *Sharer) offerOnly(ctx context.Context, channel string, offered []team.Shared) error {
+// OfferOnly makes these lessons, and those it has offered under the unchanged ids,
+// all that a channel offers.
+func (s *Sharer) OfferOnly(ctx context.Context, channel string, offered []team.Shared, unchanged ...string) error {
 	kept := map[string]bool{}
+	for _, id := range unchanged {
+		kept[id] = true
+	}
 	for _, shared := range offered {
 		kept[shared.ID] = true
 	}
@@ -178,11 +174,10 @@ func (s *Sharer) Announce(ctx context.Context) (waiting int, err error) {
 // Decide accepts or rejects offers exactly as the user saw them. One that has
 // changed since goes on waiting, with an error.
 func (s *Sharer) Decide(ctx context.Context, accept bool, seen ...memory.Entry) error {
-	t, err := s.teamStore()
-	if err != nil {
-		return err
+	if s.mem.Team == nil {
+		return memory.ErrNoUserFolder
 	}
-	err = t.InBatches(ctx, "deciding", len(seen), func(tx *store.Tx, i int) error {
+	err := s.mem.Team.InBatches(ctx, "deciding", len(seen), func(tx *store.Tx, i int) error {
 		l, err := tx.Lesson(seen[i].ID)
 		switch {
 		case err != nil:

@@ -108,6 +108,6 @@ func (s *Sharer) offerWhenChanged(ctx context.Context, channel, stamp string, re
 		if err != nil {
 			return err
 		}
-		return s.offerOnly(ctx, channel, offered)
+		return s.OfferOnly(ctx, channel, offered)
 	})
 }

@@ -31,19 +31,16 @@ func (s *Sharer) OfferTracked(ctx context.Context) error {
 }
 
 func (s *Sharer) trackedSources() (sources []Source) {
-	var names []string
+	add := func(name string) { sources = append(sources, Source{filepath.Join(s.mem.Project.Root, name), name}) }
 	if s.trust.displaced {
 		for _, name := range LessonSources {
-			names = append(names, StoreFolder+"/"+name)
+			add(StoreFolder + "/" + name)
 		}
 	}
 	for _, name := range oldfile.OtherLogs {
 		if s.trust.tracked.Has(name) {
-			names = append(names, name)
+			add(name)
 		}
-	}
-	for _, name := range names {
-		sources = append(sources, Source{filepath.Join(s.mem.Project.Root, name), name})
 	}
 	return sources
 }

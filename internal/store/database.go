@@ -5,12 +5,10 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
 
-	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
@@ -42,7 +40,7 @@ func openDatabase(path string) (*database, error) {
 
 func removeDatabase(path string) error {
 	for _, suffix := range []string{"-wal", "-shm", ""} {
-		if err := os.RemoveAll(path + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := os.RemoveAll(path + suffix); err != nil {
 			return err
 		}
 	}
@@ -111,11 +109,10 @@ func (d *database) one(query string, args []any, columns ...any) (found bool, er
 }
 
 func (d *database) check(err error) error {
-	var failure *sqlite.Error
-	if !errors.As(err, &failure) {
+	switch sqliteCode(err) & 0xff {
+	case sqlite3.SQLITE_OK:
 		return err
-	}
-	if code := failure.Code() & 0xff; code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB {
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
 		return d.damaged(err)
 	}
 	return fmt.Errorf("index: %w", err)

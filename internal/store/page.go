@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/json"
+	"slices"
 
 	"rlhf/internal/lesson"
 )
@@ -36,7 +37,7 @@ func (s *Store) Page(run Run, offset, limit int) (found []lesson.Lesson, total i
 	if err != nil || offset >= total || limit == 0 {
 		return nil, total, err
 	}
-	args := append(append([]any{}, run.args...), limit, offset)
+	args := append(slices.Clone(run.args), limit, offset)
 	found, err = s.lessons(run.where+" ORDER BY "+run.order+" LIMIT ? OFFSET ?", args...)
 	return found, total, err
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"rlhf/internal/disk"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
 	"rlhf/internal/store/record"
@@ -107,7 +108,7 @@ func (s *Store) Close() error {
 
 // Create makes the folder, private to the user and ignored by git.
 func (s *Store) Create() error {
-	if _, err := os.Stat(s.Path(formatFile)); err == nil {
+	if disk.Exists(s.Path(formatFile)) {
 		return nil
 	}
 	// The folder above belongs to the project, and is not private.

@@ -45,7 +45,21 @@ type Origin struct {
 // Merge adds what a backup holds and the memory's own store does not. Nothing is
 // written unless the backup is whole, and a run that was stopped can be repeated.
 func Merge(ctx context.Context, mem *memory.Memory, from io.ReaderAt, origin Origin, result *Imported) error {
-	return merge{mem: mem, from: from, result: result, propose: origin.Foreign || origin.ByAgent, byAgent: origin.ByAgent}.run(ctx)
+	m := merge{mem: mem, from: from, result: result, propose: origin.Foreign || origin.ByAgent, byAgent: origin.ByAgent}
+	counts := backup.Counts{}
+	if err := m.read(func(log backup.Log, _ []byte) error { counts[log]++; return nil }); err != nil {
+		return err
+	}
+	// The journal goes first: feedback that it does not cite yet would be learned from again.
+	for _, log := range backedUp {
+		if counts[log] == 0 {
+			continue
+		}
+		if err := m.mem.Own.Update(ctx, func(tx *store.Tx) error { return m.appendNew(tx, log, counts[log]) }); err != nil {
+			return err
+		}
+	}
+	return m.mem.Own.Sync(ctx)
 }
 
 // merge is a backup on its way into a store.
@@ -63,23 +77,6 @@ type lineFilter func(line []byte) ([]byte, error)
 
 func (m merge) read(visit func(backup.Log, []byte) error) error {
 	return backup.Read(io.NewSectionReader(m.from, 0, math.MaxInt64), visit)
-}
-
-func (m merge) run(ctx context.Context) error {
-	counts := backup.Counts{}
-	if err := m.read(func(log backup.Log, _ []byte) error { counts[log]++; return nil }); err != nil {
-		return err
-	}
-	// The journal goes first: feedback that it does not cite yet would be learned from again.
-	for _, log := range backedUp {
-		if counts[log] == 0 {
-			continue
-		}
-		if err := m.mem.Own.Update(ctx, func(tx *store.Tx) error { return m.appendNew(tx, log, counts[log]) }); err != nil {
-			return err
-		}
-	}
-	return m.mem.Own.Sync(ctx)
 }
 
 // appendBytes is how much of a backup is held in memory at once.
@@ -143,7 +140,7 @@ func (m merge) filterFor(log backup.Log) (lineFilter, error) {
 	}
 	switch log {
 	case backup.Journal:
-		journal := newJournalMerge(m)
+		journal := journalMerge{merge: m, events: own, cited: lineSet{}, decided: map[decision]int64{}}
 		note, filter = journal.note, journal.filter
 	case backup.Feedback:
 		feedback := feedbackMerge{merge: m, unreadable: own, arrived: map[string]bool{}}

@@ -26,10 +26,6 @@ type decision struct{ lesson, aspect string }
 // anyAspect is touched by every event.
 const anyAspect = "any"
 
-func newJournalMerge(m merge) journalMerge {
-	return journalMerge{m, lineSet{}, lineSet{}, map[decision]int64{}}
-}
-
 // aspectOf names what an operation decides. What only adds up has no aspect.
 func aspectOf(op lesson.Op) string {
 	switch op {

@@ -2,9 +2,9 @@ package reflection
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"rlhf/internal/jsonl"
@@ -18,25 +18,19 @@ func consentKey(recipient, billing string) string {
 	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(recipient+"\x00"+billing)))
 }
 
-func agreedRecipients() map[string]bool {
-	agreed := map[string]bool{}
-	if path, err := project.UserPath(consentFile); err == nil {
-		lines, _ := os.ReadFile(path) // with no file, nothing was agreed
-		for _, key := range strings.Fields(string(lines)) {
-			agreed[key] = true
-		}
+// agreedRecipients returns their consentKeys.
+func agreedRecipients() []string {
+	path, err := project.UserPath(consentFile)
+	if err != nil {
+		return nil
 	}
-	return agreed
+	lines, _ := os.ReadFile(path) // with no file, nothing was agreed
+	return strings.Fields(string(lines))
 }
 
 // Agreed reports whether the user has said yes to every recipient.
 func (p Plan) Agreed() bool {
-	for _, to := range p.To {
-		if !to.Agreed {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(p.To, func(to Recipient) bool { return !to.Agreed })
 }
 
 // Agree remembers the user's yes, so that they are asked once for each recipient.
@@ -44,7 +38,7 @@ func (p Plan) Agree() error {
 	path, err := project.UserPath(consentFile)
 	for _, to := range p.To {
 		if err == nil && !to.Agreed {
-			err = errors.Join(err, jsonl.Append(path, []byte(consentKey(to.Key, to.Billing)+"\n")))
+			err = jsonl.Append(path, []byte(consentKey(to.Key, to.Billing)+"\n"))
 		}
 	}
 	return err

@@ -75,7 +75,7 @@ func (r *Reflection) Plan() (Plan, error) {
 		to := model.Recipient()
 		i := slices.IndexFunc(plan.To, func(other Recipient) bool { return other.Key == to.Key })
 		if i < 0 {
-			i, plan.To = len(plan.To), append(plan.To, Recipient{Key: to.Key, Name: to.Name, Billing: to.Billing, Agreed: agreed[consentKey(to.Key, to.Billing)]})
+			i, plan.To = len(plan.To), append(plan.To, Recipient{Key: to.Key, Name: to.Name, Billing: to.Billing, Agreed: slices.Contains(agreed, consentKey(to.Key, to.Billing))})
 		}
 		plan.To[i].Messages += len(b.messages)
 	}

@@ -2,6 +2,7 @@ package oldfile
 
 import (
 	"bytes"
+	"slices"
 
 	"rlhf/internal/lesson"
 	"rlhf/internal/store/record"
@@ -19,11 +20,5 @@ func ParseLog(data []byte) []lesson.Feedback {
 // ParsePending returns the praise in pending_cortex_sync.jsonl. The complaints
 // in that file are copies of records in the main log.
 func ParsePending(data []byte) []lesson.Feedback {
-	var praise []lesson.Feedback
-	for _, f := range ParseLog(data) {
-		if f.Signal == lesson.Positive {
-			praise = append(praise, f)
-		}
-	}
-	return praise
+	return slices.DeleteFunc(ParseLog(data), func(f lesson.Feedback) bool { return f.Signal != lesson.Positive })
 }

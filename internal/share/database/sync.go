@@ -237,16 +237,5 @@ func (s Syncer) withdrawAbsent(ctx context.Context, db *pgsync.DB, st *syncState
 	if err != nil {
 		return err
 	}
-	held, err := s.mem.Team.OfferedBy(to.channel())
-	if err != nil {
-		return err
-	}
-	slices.Sort(present)
-	var absent []string
-	for _, l := range held {
-		if _, found := slices.BinarySearch(present, l.Offer.ID); !found {
-			absent = append(absent, l.Offer.ID)
-		}
-	}
-	return s.sharer.Offer(ctx, to.channel(), nil, absent)
+	return s.sharer.OfferOnly(ctx, to.channel(), nil, present...)
 }
