@@ -161,30 +161,36 @@ func (g Guard) Alternatives() (commands []string) {
 	return commands
 }
 
-// The keys by which a guard is found, besides its triggers.
-const (
-	// Recommending comes before a program that it recommends.
-	Recommending = ">"
-	// ForOneSession is the key of every guard that holds in one session only.
-	ForOneSession = ":session"
-)
+// ForOneSession is the key of every guard that holds in one session only.
+const ForOneSession = ":session"
 
 // GuardKeys lists all by which the guard of a lesson in force is found.
 func (l Lesson) GuardKeys() []string {
 	if l.Guard == nil || !l.InForce() {
 		return nil
 	}
-	keys := append(l.Guard.Triggers(), l.Guard.Recommends(Recommending)...)
+	keys := append(l.Guard.Triggers(), l.Guard.recommended(">")...)
 	if l.Status == ForSession {
 		keys = append(keys, ForOneSession)
 	}
 	return keys
 }
 
-// Recommends returns the program of each alternative, after a prefix.
-func (g Guard) Recommends(prefix string) (keys []string) {
-	for _, command := range g.Alternatives() {
-		keys = append(keys, prefix+strings.Fields(command)[0])
+// RivalKeys finds the guards on a program that this one recommends, and those
+// that recommend a command which this one may stop.
+func (g Guard) RivalKeys() []string {
+	keys := g.recommended("")
+	for _, check := range g.Checks {
+		if check.Command != nil {
+			keys = append(keys, ">"+check.Command.Program)
+		}
 	}
 	return keys
+}
+
+func (g Guard) recommended(prefix string) (programs []string) {
+	for _, command := range g.Alternatives() {
+		programs = append(programs, prefix+strings.Fields(command)[0])
+	}
+	return programs
 }

@@ -10,6 +10,7 @@ import (
 	"rlhf/internal/english/compile"
 	"rlhf/internal/english/relate"
 	"rlhf/internal/guard"
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
 )
@@ -19,6 +20,7 @@ type Reader struct {
 	// Worktree is where the commands that it tries would run.
 	Worktree string
 	parsed   map[string]relate.Statement
+	analysed map[string]*guard.Analysis
 }
 
 // Compile returns the guard in a text, or nil.
@@ -28,22 +30,8 @@ func (*Reader) Compile(text, message string, action lesson.Action) *lesson.Guard
 
 // Compare reports whether two texts surely say the same, or the opposite.
 func (r *Reader) Compare(older, newer string) (same, opposite bool) {
-	relation := relate.Compare(r.parse(older), r.parse(newer))
+	relation := relate.Compare(cached(&r.parsed, older, relate.Parse), cached(&r.parsed, newer, relate.Parse))
 	return relation == relate.Same, relation == relate.Opposite
-}
-
-// parse spares a long job from parsing the same neighbours again and again.
-func (r *Reader) parse(text string) relate.Statement {
-	const most = 10_000
-	statement, ok := r.parsed[text]
-	if !ok {
-		if r.parsed == nil || len(r.parsed) >= most {
-			r.parsed = map[string]relate.Statement{}
-		}
-		statement = relate.Parse(text)
-		r.parsed[text] = statement
-	}
-	return statement
 }
 
 // Forbids reports whether a text names each program that a guard stops, and
@@ -96,7 +84,8 @@ func (r *Reader) allows(text string, g lesson.Guard) bool {
 func (r *Reader) Stops(g lesson.Guard, command string) bool {
 	g.Within = nil
 	g.Checks = slices.DeleteFunc(slices.Clone(g.Checks), func(check lesson.Check) bool { return check.Kind != lesson.CommandCheck })
-	_, stopped := guard.Try(g, lesson.Example{Command: command}, r.Worktree)
+	analyse := func(command string) *guard.Analysis { return guard.Analyse(tool.Call{Command: command}, r.Worktree) }
+	_, stopped := guard.Trips(g, cached(&r.analysed, command, analyse), nil)
 	return stopped
 }
 
@@ -106,4 +95,18 @@ func (r *Reader) Prove(g lesson.Guard) error {
 		return errors.New(string(failures[0]))
 	}
 	return nil
+}
+
+// cached spares a long job from reading the same neighbours again and again.
+func cached[T any](cache *map[string]T, text string, read func(string) T) T {
+	const most = 10_000
+	value, ok := (*cache)[text]
+	if !ok {
+		if *cache == nil || len(*cache) >= most {
+			*cache = map[string]T{}
+		}
+		value = read(text)
+		(*cache)[text] = value
+	}
+	return value
 }

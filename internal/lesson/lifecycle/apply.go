@@ -60,7 +60,11 @@ func (s *Step) apply(in Ledger, p Proposal) (outcome Outcome) {
 	if needless, ok := s.get(in, p.Supplants); ok && needless.InForce() && needless.ID != l.ID {
 		s.record(needless, lesson.Event{Op: lesson.OpMerged, Successor: l.ID})
 	}
-	l = s.reconcile(s.current(l), p.LastSeen)
+	// A new lesson whose compiled guard meets no other is settled as it is.
+	clashes := func(other stored) bool { return s.clash(p.Lesson, other.Lesson) }
+	if l = s.current(l); r.same != nil || p.Guard != nil && p.Guard.ByHand || slices.ContainsFunc(r.rivals, clashes) {
+		l = s.reconcile(l, p.LastSeen)
+	}
 	outcome.Lesson, outcome.Idle = l.Lesson, outcome.Idle && len(outcome.Replaced)+len(outcome.Absorbed) == 0
 	if p.Everywhere && in == s.Project && s.User != nil && l.Status == lesson.Active {
 		return s.moveToUser(l, outcome.Replaced, p.Replaces)

@@ -143,8 +143,7 @@ func (s *Step) reconcile(l stored, decided time.Time) stored {
 	if !l.Enforced() {
 		return l
 	}
-	// A guard that was just compiled from these words needs no second reading.
-	if was := s.watching(l); (was.Status != "" || l.Guard.ByHand) && s.contradicts(l.Text, *l.Guard) {
+	if s.contradicts(l.Text, *l.Guard) {
 		return s.pause(l, "its words contradict it")
 	}
 	rivals := slices.DeleteFunc(s.rivals(l.in, l.Guard), func(other stored) bool {

@@ -13,19 +13,15 @@ func (s *Step) Overrider(in Ledger, l lesson.Lesson) (string, error) {
 }
 
 func (s *Step) overrider(l stored) string {
-	for _, in := range s.ledgers() {
-		if in == l.in && s.Session == "" {
-			break
-		}
-		candidates := append(s.from(in)(in.Overriding(l.ID)), s.rivals(in, l.Guard)...)
-		if in != l.in {
-			candidates = append(candidates, s.from(in)(in.Near(l.Text))...)
+	for _, in := range s.ledgers()[:slices.Index(s.ledgers(), l.in)+1] {
+		candidates := s.from(in)(in.Overriding(l.ID))
+		if in == l.in {
+			candidates = append(candidates, s.from(in)(in.Guarded(lesson.ForOneSession))...)
+		} else {
+			candidates = slices.Concat(candidates, s.rivals(in, l.Guard), s.from(in)(in.Near(l.Text)))
 		}
 		if i := slices.IndexFunc(candidates, func(nearer stored) bool { return s.overrides(nearer, l) }); i >= 0 {
 			return candidates[i].ID
-		}
-		if in == l.in {
-			break
 		}
 	}
 	return ""
@@ -85,11 +81,7 @@ func (s *Step) rivals(in Ledger, g *lesson.Guard) []stored {
 	if g == nil || g.State != lesson.GuardOn {
 		return nil
 	}
-	keys := g.Recommends("")
-	for _, program := range g.Triggers() {
-		keys = append(keys, lesson.Recommending+program)
-	}
-	return s.from(in)(in.Guarded(keys...))
+	return s.from(in)(in.Guarded(g.RivalKeys()...))
 }
 
 // clash reports whether an agent that heeds one guard runs into the other. A

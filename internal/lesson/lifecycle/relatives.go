@@ -10,6 +10,8 @@ import (
 type relatives struct {
 	same    *stored
 	opposed []stored
+	// rivals have guards that may clash with that of the words.
+	rivals []stored
 }
 
 // Repeats reports whether a ledger has an active lesson that says the same as l.
@@ -55,7 +57,8 @@ func (s *Step) relate(in Ledger, p *Proposal) relatives {
 		}
 	}
 	// Two rules that each ban what the other asks for are opposite, in whatever words.
-	for _, l := range s.rivals(in, p.Guard) {
+	r.rivals = s.rivals(in, p.Guard)
+	for _, l := range r.rivals {
 		if l.Status == lesson.Active && !areApart(p.compared(), l.Lesson) && s.blocks(l.Lesson, p.Lesson) && s.blocks(p.Lesson, l.Lesson) {
 			add(l)
 		}
