@@ -87,7 +87,8 @@ func (r *run) commands() map[string]func(*rapid.T, placed) (lifecycle.Result, er
 		},
 		"promote": func(t *rapid.T, l placed) (lifecycle.Result, error) {
 			result, err := r.step().Promote(l.in, l.ID)
-			if err == nil && result.Lesson.Evidence < l.Evidence {
+			// What an agent repeats of the user's lessons is no evidence.
+			if err == nil && l.Source == lesson.FromUser && result.Lesson.Evidence < l.Evidence {
 				t.Fatalf("promotion left %d of %d pieces of evidence", result.Lesson.Evidence, l.Evidence)
 			}
 			return result, err
