@@ -2,12 +2,14 @@ package install
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"strings"
+
+	"rlhf/internal/project"
 )
 
 // personalFiles returns the project's files that name the binary's path, which
@@ -40,10 +42,7 @@ func (in Installer) belongsToTeam(scope Scope, file string) bool {
 func excludeEntry(file string) string { return "# Added by rlhf init\n/" + file + "\n" }
 
 func (in Installer) git(args ...string) (string, error) {
-	cmd := exec.Command("git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
-	cmd.Dir = in.checkout()
-	out, err := cmd.Output()
-	return strings.TrimRight(string(out), "\r\n"), err
+	return project.Git(context.Background(), in.checkout(), args...)
 }
 
 // editExcludes applies edit to the repository's own ignore list, which unlike
@@ -101,8 +100,8 @@ func (in Installer) visibleToGit(file string) bool {
 	}
 	const notIgnored = 1
 	_, err := in.git("check-ignore", "--quiet", "--no-index", file)
-	exit, ok := errors.AsType[*exec.ExitError](err)
-	return ok && exit.ExitCode() == notIgnored
+	exit, ok := errors.AsType[*project.GitError](err)
+	return ok && exit.Status == notIgnored
 }
 
 func (in Installer) trackedByGit(file string) bool {

@@ -45,9 +45,3 @@ func readStatus(out io.Reader) []string {
 	}
 	return paths
 }
-
-// redirectsGit reports whether a variable would point git at another repository.
-func redirectsGit(variable string) bool {
-	name, _, _ := strings.Cut(variable, "=")
-	return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE" || name == "GIT_COMMON_DIR"
-}

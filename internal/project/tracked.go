@@ -6,15 +6,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/natefinch/atomic"
-
-	"rlhf/internal/process"
 )
 
 // PrivateDir is the user's own folder for a project, which no clone or pull can write to.
@@ -79,13 +76,4 @@ func suspected(index string) (paths Tracked) {
 		}
 	}
 	return paths
-}
-
-// gitCommand keeps git from taking a lock or starting another process.
-func gitCommand(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args...)...)
-	cmd.Dir = dir
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), redirectsGit)
-	process.KillWithChildren(cmd)
-	return cmd
 }

@@ -1,11 +1,11 @@
 package backfill
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -129,8 +129,8 @@ func histories(p project.Project) (own []source, tracked int) {
 	names, _ := fs.Glob(os.DirFS(folder), "*.md") // the pattern is valid
 	if len(names) > 0 && p.GitDir != "" {
 		// Asking for the untracked ones leaves out all behind a link or in a submodule.
-		listed, _ := exec.Command("git", "-C", p.Worktree, "ls-files", "-z", "--others", "--", specstory.Folder).Output()
-		untracked := strings.Split(string(listed), "\x00")
+		listed, _ := project.Git(context.Background(), p.Worktree, "ls-files", "-z", "--others", "--", specstory.Folder)
+		untracked := strings.Split(listed, "\x00")
 		tracked = len(names)
 		names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(untracked, specstory.Folder+"/"+name) })
 		tracked -= len(names)

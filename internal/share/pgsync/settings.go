@@ -8,13 +8,13 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"rlhf/internal/project"
 	"rlhf/internal/words"
 )
 
@@ -49,8 +49,8 @@ func URL(flag, userDir string) (string, error) {
 // its first commit. It is empty if there is neither.
 func Repository(ctx context.Context, dir string) string {
 	git := func(args ...string) string {
-		out, _ := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...).Output() // no answer is an answer
-		return strings.TrimSpace(string(out))
+		out, _ := project.Git(ctx, dir, args...) // no answer is an answer
+		return out
 	}
 	if name := normaliseOrigin(git("remote", "get-url", "origin")); name != "" {
 		return name
