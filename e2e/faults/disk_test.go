@@ -113,6 +113,9 @@ func TestAReadOnlyStoreStillServes(t *testing.T) {
 			})
 			w.hooksLetPass()
 			w.stillWorks()
+			if frozen == "" {
+				w.contains(w.hook("UserPromptSubmit", "never use bower here"), "was not saved", "permission denied")
+			}
 			w.refuses("writable", "", "learn", "Keep commit subjects short")
 			w.refuses("problem", "", "doctor")
 			w.contains(w.ok("doctor", "--fix"), "restored permissions")

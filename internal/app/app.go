@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"rlhf/internal/config"
@@ -134,9 +135,16 @@ func Use(ctx context.Context, options Options, work func(*App) error, warn func(
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, a.Close()) }()
+	defer func() {
+		for _, warning := range a.TakeWarnings() {
+			warn(errors.New(warning))
+		}
+		err = errors.Join(err, a.Close())
+	}()
 	if a.ConfigErr != nil {
-		return a.ConfigErr
+		for fault := range strings.SplitSeq(a.ConfigErr.Error(), "\n") {
+			warn(errors.New("skipped a setting: " + fault))
+		}
 	}
 	if err := a.CatchUp(ctx, Thorough); err != nil {
 		return err

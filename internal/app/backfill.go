@@ -22,10 +22,7 @@ func Backfill(ctx context.Context, options backfill.Options) (backfill.Report, e
 			}
 			return use(backfill.Target{Capturer: into.Capturer, Activity: into.Activity, Reporter: into.Reporter})
 		}
-		switch {
-		case a.ConfigErr != nil:
-			return a.ConfigErr
-		case options.DryRun:
+		if options.DryRun {
 			return a.Rehearse(ctx, learn)
 		}
 		if err := learn(a); err != nil {

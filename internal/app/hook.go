@@ -33,6 +33,7 @@ type ForHook struct {
 	Activity *report.Activity
 
 	CatchUp, Tidy func(context.Context, Effort) error
+	TakeWarnings  func() []string
 	Close         func() error
 }
 
@@ -44,6 +45,6 @@ func OpenForHook(options Options) (*ForHook, error) {
 	}
 	return &ForHook{
 		Config: a.Config, ConfigErr: a.ConfigErr, Reader: &a.Reader, Recaller: a.Recaller, Enforcer: a.Enforcer, Encoder: a.Encoder, Sharer: a.Sharer,
-		Capturer: a.Capturer, Activity: a.Activity, CatchUp: a.CatchUp, Tidy: a.Tidy, Close: a.Close,
+		Capturer: a.Capturer, Activity: a.Activity, CatchUp: a.CatchUp, Tidy: a.Tidy, TakeWarnings: a.TakeWarnings, Close: a.Close,
 	}, nil
 }

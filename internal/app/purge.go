@@ -19,7 +19,8 @@ import (
 )
 
 // FailureLog is the file in the user's folder where hooks note their failures.
-const FailureLog = "hook-failures.jsonl"
+// Rotated, added to its name, is its older part.
+const FailureLog, Rotated = "hook-failures.jsonl", ".1"
 
 // Purged is a lesson whose words were erased.
 type Purged struct {
@@ -55,7 +56,8 @@ func (c *copies) EraseOutside(ctx context.Context, e *erase.Erasure, scope memor
 	if err != nil {
 		return nil //nolint:nilerr // with no user folder, nothing is kept there
 	}
-	return errors.Join(erase.DropLines(filepath.Join(dir, FailureLog), e.QuotedInLine), purgePrivate(e, c.privateDirs(scope)...))
+	log := filepath.Join(dir, FailureLog)
+	return errors.Join(erase.DropLines(log, e.QuotedInLine), erase.DropLines(log+Rotated, e.QuotedInLine), purgePrivate(e, c.privateDirs(scope)...))
 }
 
 func (c *copies) EraseViews(ctx context.Context, e *erase.Erasure, s *memory.Store) error {

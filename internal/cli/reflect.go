@@ -91,6 +91,10 @@ func (a *runner) reflectOptions(flags reflectFlags) reflection.Options {
 
 func (a *runner) withReflection(ctx context.Context, options reflection.Options, work func(*reflection.Reflection) error) error {
 	return a.use(ctx, func(mem *app.App) error {
+		// A setting that was skipped may be the one that keeps the words on this machine.
+		if sends := options.Asking != nil; sends && mem.ConfigErr != nil {
+			return errors.New("nothing was sent; correct the settings first")
+		}
 		r, err := reflection.New(mem.Memory, mem.Capturer, mem.Config.Reflect, options)
 		if err != nil {
 			return err

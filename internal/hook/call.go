@@ -55,6 +55,9 @@ func (c *call) handle(ctx context.Context) {
 	if !errors.Is(c.failures, store.ErrNewer) {
 		handler(ctx)
 	}
+	for _, warning := range c.memory.TakeWarnings() {
+		c.notify(warning)
+	}
 }
 
 func (c *call) handler() func(context.Context) {

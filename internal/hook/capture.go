@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"rlhf/internal/app"
@@ -13,6 +14,7 @@ import (
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/recall/meaning"
+	"rlhf/internal/words"
 )
 
 func (c *call) capturePrompt(ctx context.Context, m *english.Message) {
@@ -53,6 +55,9 @@ func (c *call) capture(ctx context.Context, m *english.Message, heard lesson.Fee
 	captured, err := c.memory.Capturer.Capture(ctx, m, heard)
 	c.failed(err)
 	if captured == nil {
+		if err != nil && c.event.Kind != host.PreTool {
+			c.notify(fmt.Sprintf("what you just said was not saved: %s; mend that (see: rlhf doctor), and say it again", words.Clip(words.OneLine(err.Error()), 200)))
+		}
 		return err == nil
 	}
 	if len(captured.Outcomes) > 0 && c.event.Kind == host.Prompt {

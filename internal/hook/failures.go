@@ -2,6 +2,7 @@ package hook
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"slices"
 	"time"
@@ -24,7 +25,7 @@ type Failure struct {
 	Error string `json:"error"`
 }
 
-// maxFailureBytes bounds the log of a hook that fails on every call.
+// maxFailureBytes is the size at which the log is rotated. One older part is kept.
 const maxFailureBytes = 256 << 10
 
 // FailureLog is in the user's folder, since the store may be what is broken.
@@ -37,7 +38,7 @@ func recordFailure(failure Failure, cause error) {
 		return
 	}
 	if info, err := os.Stat(path); err == nil && info.Size() > maxFailureBytes {
-		_ = os.Remove(path)
+		_ = os.Rename(path, path+app.Rotated)
 	}
 	if failure.Dir == "" {
 		failure.Dir, _ = os.Getwd()
@@ -52,8 +53,9 @@ func Failures(since time.Time) ([]Failure, error) {
 	if err != nil {
 		return nil, err
 	}
-	failures, err := jsonl.ReadValues[Failure](path)
-	return slices.DeleteFunc(failures, func(failure Failure) bool { return failure.At.Before(since) }), err
+	older, olderErr := jsonl.ReadValues[Failure](path + app.Rotated)
+	newer, err := jsonl.ReadValues[Failure](path)
+	return slices.DeleteFunc(append(older, newer...), func(failure Failure) bool { return failure.At.Before(since) }), errors.Join(olderErr, err)
 }
 
 // ClearFailures removes the chosen failures from the log, and counts them.
@@ -62,13 +64,14 @@ func ClearFailures(chosen func(Failure) bool) (cleared int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	err = store.RewriteLines(path, func(line []byte) []byte {
+	keep := func(line []byte) []byte {
 		var failure Failure
 		if json.Unmarshal(line, &failure) == nil && !chosen(failure) {
 			return line
 		}
 		cleared++
 		return nil
-	})
+	}
+	err = errors.Join(store.RewriteLines(path+app.Rotated, keep), store.RewriteLines(path, keep))
 	return cleared, err
 }

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -78,5 +79,21 @@ func TestACorrectionSurvivesALockHeldElsewhere(t *testing.T) {
 	guarded(claude.Host{}, prompt(dir, "second", "add zod with yarn"), &out, time.Minute, nil)
 	if !strings.Contains(out.String(), "Never use yarn") {
 		t.Errorf("the next session got %q", out.String())
+	}
+}
+
+func TestAFullFailureLogIsRotated(t *testing.T) {
+	t.Setenv("RLHF_HOME", t.TempDir())
+	const failures = 600 // about a log and a third
+	for range failures {
+		recordFailure(Failure{}, errors.New(strings.Repeat("slow disk ", 50)))
+	}
+	kept, err := Failures(time.Time{})
+	path, _ := FailureLog()
+	if info, statErr := os.Stat(path); err != nil || statErr != nil || len(kept) != failures || info.Size() > maxFailureBytes {
+		t.Fatalf("kept %d of %d: %v, %v", len(kept), failures, err, statErr)
+	}
+	if cleared, err := ClearFailures(func(Failure) bool { return true }); cleared != failures || err != nil {
+		t.Fatalf("cleared %d: %v", cleared, err)
 	}
 }

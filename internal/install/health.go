@@ -29,7 +29,17 @@ const (
 
 // CheckMemory examines rlhf's own settings, the store and recent hook failures.
 func CheckMemory(ctx context.Context, mem *app.App) []Check {
-	return slices.Concat(checkConfig(mem), checkStore(ctx, mem), checkTeam(mem), checkFailures(mem))
+	return slices.Concat(checkConfig(mem), checkStore(ctx, mem), checkLegacyFiles(mem), checkTeam(mem), checkFailures(mem))
+}
+
+func checkLegacyFiles(mem *app.App) (checks []Check) {
+	if !mem.Own.Readable() {
+		return nil
+	}
+	for _, fault := range mem.Legacy.Faults() {
+		checks = append(checks, Check{"legacy files", Warning, fault, "mend or remove it"})
+	}
+	return checks
 }
 
 func checkConfig(mem *app.App) []Check {

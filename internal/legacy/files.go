@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"rlhf/internal/legacy/oldfile"
@@ -61,15 +62,19 @@ func (f Files) LessonFiles() ([]string, error) {
 	return paths, err
 }
 
-// foreignLessonFiles reads the lesson files that are not our views. One that
-// cannot be read costs only itself, and stays where it is.
-func (f Files) foreignLessonFiles() ([]oldfile.LessonFile, error) {
+// foreignLessonPaths lists the lesson files that are not our views.
+func (f Files) foreignLessonPaths() ([]string, error) {
 	paths, err := f.LessonFiles()
+	return slices.DeleteFunc(paths, func(path string) bool {
+		return f.holds(strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), "lesson_"), ".json"))
+	}), err
+}
+
+// foreignLessonFiles reads them. One that cannot be read costs only itself, and stays where it is.
+func (f Files) foreignLessonFiles() ([]oldfile.LessonFile, error) {
+	paths, err := f.foreignLessonPaths()
 	var files []oldfile.LessonFile
 	for _, path := range paths {
-		if f.holds(strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), "lesson_"), ".json")) {
-			continue
-		}
 		data, _ := oldfile.ReadFile(path)
 		if file, ok := oldfile.ParseLessonFile(data); ok && file.Lesson == "" {
 			files = append(files, file)

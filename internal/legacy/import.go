@@ -3,10 +3,12 @@ package legacy
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"rlhf/internal/jsonl"
 	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/memory"
 	"rlhf/internal/store"
@@ -16,16 +18,45 @@ import (
 // Import takes in what the legacy files hold and the journal does not.
 // While they stay as they are, it costs a stat of each.
 func (f Files) Import(ctx context.Context) error {
-	if err := f.mem.Own.WhenChanged(ctx, importedLogs, store.FileStamp(f.otherLogs()...), f.ImportLogs); err != nil {
+	logs := store.FileStamp(f.otherLogs()...)
+	if f.logSpansLines() {
+		logs += fmt.Sprint(f.mem.Own.LogCounts().InvalidLines)
+	}
+	err := f.mem.Own.WhenChanged(ctx, importedLogs, logs, func(ctx context.Context) error {
+		f.warn(f.logFaults())
+		return f.ImportLogs(ctx)
+	})
+	if err != nil {
 		return err
 	}
-	return f.mem.Own.WhenChanged(ctx, importedFiles, f.viewStamp(), func(ctx context.Context) error { return f.ImportFrom(ctx, f) })
+	return f.mem.Own.WhenChanged(ctx, importedFiles, f.viewStamp(), func(ctx context.Context) error {
+		f.warn(f.viewFaults())
+		return f.ImportFrom(ctx, f)
+	})
+}
+
+// logSpansLines reports whether the store's log was saved as an array, or with indents.
+func (f Files) logSpansLines() (spans bool) {
+	if f.mem.Own.LogCounts().InvalidLines > 0 {
+		const start = 16
+		_ = f.mem.Own.EachLine(store.FeedbackLog, start, func(line jsonl.Line) error { // an unreadable log has failed already
+			text := string(jsonl.Trim(line.Bytes))
+			spans = spans || text == "{" || strings.HasPrefix(text, "[")
+			return nil
+		})
+	}
+	return spans
 }
 
 // ImportLogs copies the records of other tools' logs into the store's own.
 func (f Files) ImportLogs(ctx context.Context) error {
 	var records []memory.Captured
-	for i, path := range f.otherLogs() {
+	paths := f.otherLogs()
+	// The store reads its own log by the line, so records that span several must be copied too.
+	if f.logSpansLines() {
+		paths = append(paths, f.mem.Own.Path(store.FeedbackLog))
+	}
+	for i, path := range paths {
 		data, err := oldfile.ReadFile(path)
 		if err != nil {
 			return err

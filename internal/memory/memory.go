@@ -4,12 +4,14 @@ package memory
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"rlhf/internal/english/reader"
 	"rlhf/internal/english/vocab"
 	"rlhf/internal/lesson/lifecycle"
 	"rlhf/internal/project"
+	"rlhf/internal/words"
 )
 
 // Options say where the stores are. Team and User may be empty.
@@ -28,8 +30,9 @@ type Options struct {
 // Memory reads and changes the three stores. It is not safe for concurrent use.
 type Memory struct {
 	Reader
-	options Options
-	reader  *reader.Reader
+	warnings []string
+	options  Options
+	reader   *reader.Reader
 	// guardChanges wait for TakeGuardChanges.
 	guardChanges []lifecycle.GuardChange
 }
@@ -71,4 +74,15 @@ func (m *Memory) MakeKnown() {
 		m.options.Listed = false
 		m.Project.MakeKnown()
 	}
+}
+
+// Warn notes something that the user should hear of, though the work goes on.
+func (m *Memory) Warn(format string, args ...any) {
+	m.warnings = append(m.warnings, words.OneLine(fmt.Sprintf(format, args...)))
+}
+
+// TakeWarnings returns each warning once.
+func (m *Memory) TakeWarnings() (warnings []string) {
+	warnings, m.warnings = m.warnings, nil
+	return warnings
 }

@@ -77,22 +77,41 @@ func (s *Sharer) Unshare(ctx context.Context, prefix string) (string, error) {
 }
 
 // TeamFaults says what is wrong with the files of the team folder.
-func (s *Sharer) TeamFaults() []error {
+func (s *Sharer) TeamFaults() []team.Fault {
 	_, faults := team.Read(s.mem.Project.Checkout())
 	return faults
 }
 
 // OfferFolder costs a listing of the folder while nothing in it changes.
 func (s *Sharer) OfferFolder(ctx context.Context) error {
-	return s.offerWhenChanged(ctx, team.Folder, team.Stamp(s.mem.Project.Checkout()), func() ([]team.Shared, error) {
-		lessons, _ := team.Read(s.mem.Project.Checkout())
-		return lessons, nil
+	return s.whenChanged(ctx, team.Folder, team.Stamp(s.mem.Project.Checkout()), func(ctx context.Context) error {
+		lessons, faults := team.Read(s.mem.Project.Checkout())
+		// A slip in a file is no retraction.
+		var unchanged []string
+		for _, fault := range faults {
+			unchanged = append(unchanged, fault.ID)
+			if held, err := s.Offered(fault.ID); err == nil && held.Status == lesson.Active {
+				s.mem.Warn("%v; the version that you accepted stays in force until the file is mended", fault)
+			}
+		}
+		return s.OfferOnly(ctx, team.Folder, lessons, unchanged...)
 	})
 }
 
-// offerWhenChanged reads a channel unless it was last read at this stamp. An
-// empty stamp means that the channel has nothing.
+// offerWhenChanged makes what read returns all that a channel offers.
 func (s *Sharer) offerWhenChanged(ctx context.Context, channel, stamp string, read func() ([]team.Shared, error)) error {
+	return s.whenChanged(ctx, channel, stamp, func(ctx context.Context) error {
+		offered, err := read()
+		if err != nil {
+			return err
+		}
+		return s.OfferOnly(ctx, channel, offered)
+	})
+}
+
+// whenChanged reads a channel unless it was last read at this stamp. An empty
+// stamp means that the channel has nothing.
+func (s *Sharer) whenChanged(ctx context.Context, channel, stamp string, read func(context.Context) error) error {
 	if s.mem.Team == nil || stamp == "" && !s.mem.Team.Readable() {
 		return nil
 	}
@@ -103,11 +122,5 @@ func (s *Sharer) offerWhenChanged(ctx context.Context, channel, stamp string, re
 		return err
 	}
 	// The prefix tells a channel that is empty from one that a rebuilt index has yet to read.
-	return s.mem.Team.WhenChanged(ctx, "offers of "+channel, "@"+stamp, func(ctx context.Context) error {
-		offered, err := read()
-		if err != nil {
-			return err
-		}
-		return s.OfferOnly(ctx, channel, offered)
-	})
+	return s.mem.Team.WhenChanged(ctx, "offers of "+channel, "@"+stamp, read)
 }

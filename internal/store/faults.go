@@ -126,3 +126,21 @@ func isTemporary(name, of string) bool {
 	number, found := strings.CutPrefix(name, of)
 	return found && len(number) > 4 && strings.Trim(number, "0123456789") == ""
 }
+
+// IsTransient reports an error that is the store's or the moment's, and not that of the data at hand.
+func IsTransient(err error) bool {
+	_, onDisk := errors.AsType[*fs.PathError](err)
+	return onDisk || sqliteCode(err) != sqlite3.SQLITE_OK || errors.Is(err, ErrBusy) || errors.Is(err, ErrNewer) ||
+		errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+}
+
+// SetAside takes a record off the pending list, and lists its line as damaged.
+func (tx *Tx) SetAside(id string) error {
+	var start int64
+	if found, err := tx.index.one("UPDATE feedback SET pending = 0 WHERE id = ? AND pending RETURNING start", []any{id}, &start); err != nil || !found {
+		return err
+	}
+	line := 1
+	err := tx.EachLine(FeedbackLog, start, func(jsonl.Line) error { line++; return nil })
+	return errors.Join(err, tx.noteDamage(FeedbackLog, line))
+}

@@ -23,32 +23,64 @@ type reading struct {
 // outcomes by feedback id. It decides with no lock held.
 func (c *Capturer) LearnPending(ctx context.Context) (map[string][]memory.Outcome, error) {
 	learned := map[string][]memory.Outcome{}
-	for {
-		readings, err := c.readPending()
-		if err != nil || len(readings) == 0 {
+	// After a failure the batch is halved until the record that causes it stands alone.
+	for size := memory.BatchSize; ; {
+		pending, err := c.mem.Own.PendingFeedback(size)
+		if err != nil || len(pending) == 0 {
 			return learned, err
 		}
 		if len(learned) > 0 {
 			store.Yield()
 		}
-		batch := map[string][]memory.Outcome{}
-		err = c.mem.Own.Update(ctx, func(tx *store.Tx) (err error) {
-			for _, r := range readings {
-				if batch[r.feedback], err = c.learnFrom(tx, r); err != nil {
-					break
-				}
-			}
-			return err
-		})
+		batch, err := c.learnBatch(ctx, pending)
+		switch {
+		case err == nil:
+			maps.Copy(learned, batch)
+		case store.IsTransient(err) || c.mem.Own.Corrupt():
+		case len(pending) > 1:
+			size, err = len(pending)/2, nil
+		default:
+			size, err = memory.BatchSize, c.setAside(ctx, pending[0].ID, err)
+		}
 		if err != nil {
 			return learned, fmt.Errorf("learn from feedback: %w", err)
 		}
-		maps.Copy(learned, batch)
 	}
 }
 
-func (c *Capturer) readPending() (readings []reading, err error) {
-	pending, err := c.mem.Own.PendingFeedback(memory.BatchSize)
+func (c *Capturer) learnBatch(ctx context.Context, pending []lesson.Feedback) (batch map[string][]memory.Outcome, err error) {
+	var readings []reading
+	if err := survive(func() (err error) { readings, err = c.read(pending); return err }); err != nil {
+		return nil, err
+	}
+	batch = map[string][]memory.Outcome{}
+	return batch, c.mem.Own.Update(ctx, func(tx *store.Tx) error {
+		return survive(func() (err error) {
+			for i := 0; i < len(readings) && err == nil; i++ {
+				batch[readings[i].feedback], err = c.learnFrom(tx, readings[i])
+			}
+			return err
+		})
+	})
+}
+
+// survive makes an error of a panic, which one odd record would otherwise repeat in every process.
+func survive(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return work()
+}
+
+// setAside leaves a record in the log, and stops trying to learn from it.
+func (c *Capturer) setAside(ctx context.Context, id string, cause error) error {
+	c.mem.Warn("could not learn from feedback %s (%v); it stays in the log, and `rlhf doctor` says where", id, cause)
+	return c.mem.Own.Update(ctx, func(tx *store.Tx) error { return tx.SetAside(id) })
+}
+
+func (c *Capturer) read(pending []lesson.Feedback) (readings []reading, err error) {
 	for i, feedback := range pending {
 		// What a retraction means depends on all that was said before it.
 		if i > 0 && len(retractionsIn(feedback)) > 0 {

@@ -1,7 +1,6 @@
 package oldfile
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"math"
@@ -52,10 +51,7 @@ type Cells struct {
 // store no longer holds their lesson: the cell is then the only copy.
 func ParseCells(data []byte, stored func(id string) bool) Cells {
 	var cells Cells
-	for line := range bytes.Lines(data) {
-		if line = bytes.TrimSpace(line); len(line) == 0 {
-			continue
-		}
+	for _, line := range jsonLines(data) {
 		if !json.Valid(line) {
 			cells.Kept = append(cells.Kept, line)
 		} else if id := gjson.GetBytes(line, "rlhf").Str; id != "" && stored(id) {

@@ -2,6 +2,7 @@ package oldfile
 
 import (
 	"bytes"
+	"slices"
 	"testing"
 	"time"
 
@@ -14,6 +15,13 @@ func FuzzCells(f *testing.F) {
 		stored := func(string) bool { return false }
 		cells := ParseCells(data, stored)
 		lines := bytes.FieldsFunc(data, func(r rune) bool { return r == '\n' })
+		// An array, or an object with indents, is not one record to a line.
+		if slices.ContainsFunc(lines, func(line []byte) bool {
+			line = bytes.TrimSpace(line)
+			return string(line) == "{" || bytes.HasPrefix(line, []byte("[")) && string(line) != "[]"
+		}) {
+			lines = jsonLines(data)
+		}
 		unaccounted := -len(cells.Entries) - len(cells.Kept)
 		for _, line := range lines {
 			unaccounted += min(1, len(bytes.TrimSpace(line)))

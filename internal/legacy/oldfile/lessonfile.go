@@ -60,8 +60,9 @@ func (f LessonFile) Render() ([]byte, error) { return indented(f) }
 
 // ParseLessonFile reads a lesson file, and reports whether it is a JSON object.
 func ParseLessonFile(data []byte) (LessonFile, bool) {
+	data, valid := standard(data)
 	object := gjson.ParseBytes(data)
-	if !json.Valid(data) || !object.IsObject() {
+	if !valid || !object.IsObject() {
 		return LessonFile{}, false
 	}
 	field := object.Map()

@@ -1,7 +1,6 @@
 package oldfile
 
 import (
-	"bytes"
 	"slices"
 
 	"rlhf/internal/lesson"
@@ -11,7 +10,7 @@ import (
 // ParseLog returns the records of another tool's feedback log.
 func ParseLog(data []byte) []lesson.Feedback {
 	var records []lesson.Feedback
-	for line := range bytes.Lines(data) {
+	for _, line := range jsonLines(data) {
 		records = append(records, record.Decode(line).Records...)
 	}
 	return records

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"rlhf/internal/english/distill"
 	"rlhf/internal/lesson"
 	"rlhf/internal/store/record"
 	"rlhf/internal/words"
@@ -215,12 +216,18 @@ func (s *section) notes() []Entry {
 		// Prose under the title says what the file is for, and a line that ends
 		// in a colon only introduces the next.
 		if s.level == 1 && !it.bullet && roleOf(it.label) != advice || roleOf(it.label) == background && !it.bullet ||
-			strings.HasSuffix(it.text, ":") || len(words.Terms(it.text)) < 2 {
+			strings.HasSuffix(it.text, ":") || !saysSomething(it.text) {
 			continue
 		}
 		notes = append(notes, Entry{Draft: lesson.Draft{Text: it.text, Standing: true}, Signal: lesson.None, Worded: true, Evidence: 1})
 	}
 	return notes
+}
+
+// saysSomething passes over fillers such as "None yet". A rule needs only its one subject.
+func saysSomething(text string) bool {
+	terms := len(words.Terms(text))
+	return terms > 1 || terms == 1 && len(words.Split(text)) > 1 && distill.Standing(text)
 }
 
 func sentences(parts ...string) string {

@@ -88,8 +88,14 @@ func Stamp(checkout string) string {
 	return Shared{Text: string(stamp)}.Digest()
 }
 
+// Fault is a file that cannot be used. ID is that of its lesson, as far as that can be told.
+type Fault struct {
+	ID string
+	error
+}
+
 // Read returns the folder's lessons. A bad file costs only itself, and is among the faults.
-func Read(checkout string) (lessons []Shared, faults []error) {
+func Read(checkout string) (lessons []Shared, faults []Fault) {
 	seen := map[string]string{}
 	for _, file := range list(checkout) {
 		shared, err := readFile(filepath.Join(checkout, Folder, file.Name()))
@@ -97,7 +103,7 @@ func Read(checkout string) (lessons []Shared, faults []error) {
 			err = fmt.Errorf("%s has the id %s too; give one of them another", other, shared.ID)
 		}
 		if err != nil {
-			faults = append(faults, fmt.Errorf("%s/%s: %w", Folder, words.OneLine(file.Name()), err))
+			faults = append(faults, Fault{shared.ID, fmt.Errorf("%s/%s: %w", Folder, words.OneLine(file.Name()), err)})
 			continue
 		}
 		seen[shared.ID], lessons = file.Name(), append(lessons, shared)
@@ -106,17 +112,23 @@ func Read(checkout string) (lessons []Shared, faults []error) {
 }
 
 func readFile(path string) (Shared, error) {
+	name := filepath.Base(path)
+	shared := Shared{ID: strings.ToLower(strings.TrimSuffix(name, filepath.Ext(name)))}
 	file, err := os.Open(path)
 	if err != nil {
-		return Shared{}, err
+		return shared, err
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(words.Decode(file), maxFileBytes+1))
 	if err != nil || len(text) > maxFileBytes {
-		return Shared{}, errors.Join(err, fmt.Errorf("it cannot be read, or is over the limit of %d KiB", maxFileBytes>>10))
+		return shared, errors.Join(err, fmt.Errorf("it cannot be read, or is over the limit of %d KiB", maxFileBytes>>10))
 	}
-	name := filepath.Base(path)
-	shared := Shared{ID: strings.ToLower(strings.TrimSuffix(name, filepath.Ext(name)))}
+	// The id's own line still names the lesson of a file that does not parse.
+	for line := range bytes.Lines(text) {
+		if bytes.HasPrefix(line, []byte("id")) && toml.Unmarshal(line, &shared) == nil {
+			break
+		}
+	}
 	// A misspelt key would silently weaken a guard.
 	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&shared)
 	var unknown *toml.StrictMissingError

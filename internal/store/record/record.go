@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 
+	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 
 	"rlhf/internal/jsonl"
@@ -82,6 +83,12 @@ func Decode(line []byte) Line {
 	}
 	if line[0] == '{' && json.Valid(line) {
 		return decodeObject(line)
+	}
+	// A line that was edited by hand may have a trailing comma.
+	if line[0] == '{' {
+		if mended, err := hujson.Standardize(bytes.Clone(line)); err == nil {
+			return decodeObject(mended)
+		}
 	}
 	return salvage(line)
 }
