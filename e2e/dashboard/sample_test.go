@@ -84,7 +84,7 @@ func (w *world) seed() (ids []string) {
 			case day == 61:
 				say(sampleRules[7], lesson.Turn{})
 			case day%3 > 0:
-				mem.Activity.Note(lesson.Blocked, session, pick(ids[:5]))
+				mem.Activity.NoteBlock(lesson.Deny, session, []string{pick(ids[:5])})
 			}
 			mem.Activity.Note(lesson.Recalled, session, ids[:min(8, len(ids))]...)
 			now = now.Truncate(24 * time.Hour).Add(33 * time.Hour)
@@ -112,7 +112,7 @@ func TestSamplePagesFitEveryScreen(t *testing.T) {
 			w.expect("document.documentElement.scrollWidth", fmt.Sprint(look.width))
 		}
 	}
-	w.open("/")
+	w.fits("large", 90)
 	w.sees("corrections fell", sampleRules[0], sampleRules[6])
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rlhf/internal/app"
+	"rlhf/internal/install"
 	"rlhf/internal/lesson"
 	"rlhf/internal/report"
 	"rlhf/internal/words"
@@ -30,7 +31,8 @@ func newReportCmd(a *runner) *cobra.Command {
 				return err
 			}
 			return a.print(r, func(w io.Writer) {
-				printRates(w, r)
+				printRates(w, r, install.SetUp(mem.Project))
+				printStopping(w, r)
 				printEffects(w, r)
 				printNotWorking(w, r)
 			})
@@ -40,11 +42,13 @@ func newReportCmd(a *runner) *cobra.Command {
 	return cmd
 }
 
-func printRates(w io.Writer, r report.Report) {
-	fmt.Fprintf(w, "Corrections in the last %s\n", words.Counted(r.Days, "day"))
+func printRates(w io.Writer, r report.Report, setUp bool) {
+	fmt.Fprintf(w, "Corrections in the last %s (%s to %s, UTC)\n", words.Counted(r.Days, "day"), r.From, r.To)
 	if len(r.Series) == 0 {
 		fmt.Fprintln(w, "  No prompts were counted in that time.")
-		row(w, "", "rlhf init", "counts them from now on, as you work")
+		if !setUp {
+			row(w, "", "rlhf init", "counts them from now on, as you work")
+		}
 		row(w, "", "rlhf backfill", "counts those of your past sessions")
 		return
 	}
@@ -66,6 +70,9 @@ func printRates(w io.Writer, r report.Report) {
 	}
 	if n := r.Totals.Unmatched; n > 0 {
 		fmt.Fprintf(w, "  Left out: %s from sessions whose prompts were not counted; `rlhf backfill` counts them.\n", words.Counted(n, "correction"))
+	}
+	if n := r.Totals.SentBack; n > 0 {
+		fmt.Fprintf(w, "  Guards also sent the agent back to work %s.\n", words.Counted(n, "time"))
 	}
 	if n := r.Totals.Unparsed; n > 0 {
 		fmt.Fprintf(w, "  %s did not parse, and passed the guards unchecked.\n", words.Counted(n, "shell command"))
@@ -92,8 +99,23 @@ func describeTrend(t report.Trend) string {
 		rate(t.Later.Figures), t.Later.Corrections, t.Later.Prompts, gap, report.TrendErrors)
 }
 
+func printStopping(w io.Writer, r report.Report) {
+	if len(r.Stopping) == 0 {
+		return
+	}
+	fmt.Fprintf(w, "\nCalls blocked in the last %s, under each guard that blocked them\n", words.Counted(r.Days, "day"))
+	for _, s := range r.Stopping[:min(len(r.Stopping), reportedLessons)] {
+		text := words.Clip(s.Text, 60)
+		if s.Fate() != "" {
+			text = "(" + s.Fate() + ") " + text
+		}
+		row(w, "", s.ID, s.Calls, text)
+	}
+	printRest(w, r.Stopping)
+}
+
 func printEffects(w io.Writer, r report.Report) {
-	fmt.Fprintln(w, "\nLessons over all time, before and since they were first recalled or enforced")
+	fmt.Fprintln(w, "\nLessons in use, over all time, before and since they were first recalled or enforced")
 	if len(r.Lessons) > 0 {
 		row(w, "", "ID", "SAID BEFORE", "SESSIONS RECALLED", "CALLS BLOCKED", "SAID SINCE", "LESSON")
 	} else if r.Untried == 0 {
@@ -116,19 +138,19 @@ func printNotWorking(w io.Writer, r report.Report) {
 	if len(r.Lessons) == 0 {
 		return
 	}
-	fmt.Fprintln(w, "\nStill not working")
+	fmt.Fprintf(w, "\nStill not working in the last %s\n", words.Counted(r.Days, "day"))
 	if len(r.NotWorking) == 0 {
-		fmt.Fprintf(w, "  Nothing seen: in the last %s you repeated no lesson that the agent had been given.\n", words.Counted(r.Days, "day"))
+		fmt.Fprintln(w, "  Nothing seen. A repeat is left out once its lesson has a new guard, or has held since.")
 	}
 	for _, l := range r.NotWorking[:min(len(r.NotWorking), reportedLessons)] {
 		fmt.Fprintf(w, "  %s  %s\n", l.ID, words.Clip(words.OneLine(l.Text), 100))
-		fmt.Fprintf(w, "    said again %s\n", occurred(l.RepeatedSince, "time"))
+		fmt.Fprintf(w, "    said again %s\n", occurred(l.Lapses, "time"))
 		fmt.Fprintf(w, "    %s: %s\n", l.Next.Why, l.Next.Command)
 	}
 	printRest(w, r.NotWorking)
 }
 
-func printRest(w io.Writer, lessons []report.LessonReport) {
+func printRest[T any](w io.Writer, lessons []T) {
 	if rest := len(lessons) - reportedLessons; rest > 0 {
 		fmt.Fprintf(w, "  And %d more, which --json lists.\n", rest)
 	}

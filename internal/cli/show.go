@@ -52,7 +52,7 @@ func printLesson(w io.Writer, e memory.Entry) {
 	case e.Pinned:
 		salience += " (pinned)"
 	case e.QuietSessions > 0:
-		salience += fmt.Sprintf(" (lowered after %s with no repeat)", words.Counted(e.QuietSessions, "session"))
+		salience += fmt.Sprintf(" (lowered after %s with no repeat since it was last said)", words.Counted(e.QuietSessions, "session"))
 	case !e.Fades():
 		salience += " (a standing rule, which does not fade with time)"
 	}
@@ -89,6 +89,12 @@ func printEffect(w io.Writer, e lesson.Effect) {
 	if e.Blocked.Count > 0 {
 		row(w, "blocked", occurred(e.Blocked, "call"))
 	}
+	if e.SentBack.Count > 0 {
+		row(w, "sent back", occurred(e.SentBack, "turn"))
+	}
+	if !e.GuardedFrom.IsZero() {
+		row(w, "guarded since", localTime(e.GuardedFrom))
+	}
 	if e.Repeated.Count > 0 {
 		row(w, "repeated", fmt.Sprintf("%s (%d since it was first recalled or enforced)", occurred(e.Repeated, "time"), e.RepeatedSince.Count))
 	}
@@ -99,7 +105,11 @@ func printEvidence(w io.Writer, detail report.Detail) {
 		fmt.Fprintln(w, "\nFeedback")
 	}
 	for _, feedback := range detail.Evidences {
-		row(w, "", localTime(feedback.At), feedback.Signal, words.Clip(feedback.Text, 300))
+		signal := string(feedback.Signal)
+		if feedback.Source == lesson.FromAgent {
+			signal += " (the agent's own)"
+		}
+		row(w, "", localTime(feedback.At), signal, words.Clip(feedback.Text, 300))
 		if action, ok := feedback.Turn.LastAction(); ok {
 			row(w, "", "", "after", words.Clip(action.Tool+" "+cmp.Or(action.Command, action.Path), 300))
 		}
@@ -114,5 +124,5 @@ func localTime(at time.Time) string {
 	if at.IsZero() {
 		return "undated"
 	}
-	return at.Local().Format("2006-01-02 15:04")
+	return at.Local().Format("2006-01-02 15:04 MST")
 }

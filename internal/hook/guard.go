@@ -26,6 +26,7 @@ func (c *call) preTool(ctx context.Context) {
 	if judgement.Action.Unparsed() != nil && c.memory.Remembers() {
 		c.memory.Activity.Note(lesson.Unparsed, c.event.Session)
 	}
+	all := tripped(judgement.Trips)
 	trips := slices.DeleteFunc(judgement.Trips, func(trip enforce.Trip) bool {
 		return c.session.Lifted(trip.Lesson.ID) || trip.Lesson.Guard.Mode == lesson.Remind && c.session.Reminded(trip.Lesson.ID)
 	})
@@ -36,6 +37,7 @@ func (c *call) preTool(ctx context.Context) {
 		c.reply.Decision = host.Ask
 		c.reply.Reason = fmt.Sprintf("rlhf: this call would change what rlhf remembers or enforces (%s). Only the user can approve that.", recall.Inert(what))
 	} else {
+		c.noteRetry(all)
 		if len(trips) > 0 {
 			c.giveWay(trips[0].Lesson)
 		}
@@ -87,8 +89,8 @@ func (c *call) act(decision host.Decision, trips []enforce.Trip, did, advice str
 			reason += " Instead: " + strings.TrimRight(l.Guard.Instead, ".") + "."
 		}
 		reasons = append(reasons, recall.Inert(reason))
-		c.memory.Activity.Note(lesson.Blocked, c.event.Session, l.ID)
 	}
+	c.noteBlock(trips)
 	c.reply.Decision, c.reply.Reason = decision, "rlhf: "+strings.Join(reasons, " ")+" "+advice
 	first := trips[0].Lesson
 	c.notify(fmt.Sprintf("the guard “%s” %s (turn it off: rlhf guard disable %s)", words.Clip(words.OneLine(first.Text), 80), did, first.ID))
@@ -100,6 +102,7 @@ func (c *call) postTool(context.Context) {
 	if !c.memory.Remembers() {
 		return
 	}
+	c.noteApproval()
 	action := c.memory.Enforcer.Analyse(c.event.Call)
 	if action.Edits() && (!c.event.Failed || c.event.Call.Command != "") {
 		c.session.Edit()

@@ -40,6 +40,11 @@ type Event struct {
 	AgentID, AgentType string
 	// Call is the tool call of a PreTool or PostTool event.
 	Call tool.Call
+	// CallID is the same in a call's PreTool and PostTool events, if the host gives one.
+	CallID string
+	// AnswerUnseen marks a PreTool event at which the host can ask the user,
+	// while no event tells whether the call then ran.
+	AnswerUnseen bool
 	// Failed marks a PostTool event whose call did not succeed.
 	Failed bool
 	// Unreported marks a PreTool event that no PostTool event may follow.

@@ -49,6 +49,7 @@ func Envelope(payload []byte) (Event, gjson.Result, error) {
 		Session:    object.Get("session_id").Str,
 		Transcript: object.Get("transcript_path").Str,
 		Dir:        object.Get("cwd").Str,
+		CallID:     object.Get("tool_use_id").Str,
 		AgentID:    object.Get("agent_id").Str,
 		AgentType:  object.Get("agent_type").Str,
 	}

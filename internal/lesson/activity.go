@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"math"
+	"reflect"
 	"slices"
 	"time"
 )
@@ -17,8 +18,13 @@ const (
 	Prompted ActivityKind = "prompted"
 	// Recalled is the handing of lessons to an agent.
 	Recalled ActivityKind = "recalled"
-	// Blocked is a call, or the end of a turn, that a guard stopped.
+	// Blocked is a call that guards stopped, or asked the user about.
 	Blocked ActivityKind = "blocked"
+	// Passed takes back the Blocked of its time and session: the user approved
+	// the call, or the agent went on in spite of a reminder.
+	Passed ActivityKind = "passed"
+	// SentBack is the end of a turn that guards refused.
+	SentBack ActivityKind = "sent_back"
 	// Unparsed is a command that passed because it did not parse.
 	Unparsed ActivityKind = "unparsed"
 	// Counted is a session's prompts on one day, as its transcript has them.
@@ -33,6 +39,9 @@ type Activity struct {
 	// Session is a SessionHash.
 	Session string   `json:"session,omitempty"`
 	Lessons []string `json:"lessons,omitempty"`
+	// Mode is set when Kind is Blocked, except in old lines, of which a call
+	// has one for each guard.
+	Mode GuardMode `json:"mode,omitempty"`
 	// Prompts is set when Kind is Counted.
 	Prompts int `json:"prompts,omitempty"`
 }
@@ -69,18 +78,23 @@ func earlier(a, b time.Time) time.Time {
 
 // Usage is what the activity log says of one lesson.
 type Usage struct {
-	// Recalled counts sessions, and Blocked counts calls.
+	// Recalled counts sessions, Blocked calls that did not run, and SentBack turns.
 	Recalled Occurrences `json:"recalled,omitzero"`
 	Blocked  Occurrences `json:"blocked,omitzero"`
+	SentBack Occurrences `json:"sent_back,omitzero"`
 }
 
 // Effect is a lesson before and after it was put to use.
 type Effect struct {
 	// InUseFrom is when it was first recalled or enforced, if it has been.
-	InUseFrom  time.Time   `json:"in_use_from,omitzero"`
+	InUseFrom time.Time `json:"in_use_from,omitzero"`
+	// GuardedFrom is since when its guard has been on as it is now, if it is on.
+	GuardedFrom time.Time `json:"guarded_from,omitzero"`
+	// SaidBefore counts the user's statements until InUseFrom.
 	SaidBefore int         `json:"said_before"`
 	Recalled   Occurrences `json:"recalled"`
 	Blocked    Occurrences `json:"blocked"`
+	SentBack   Occurrences `json:"sent_back"`
 	// Repeated counts all that the user said again, and RepeatedSince the part
 	// that came after InUseFrom.
 	Repeated      Occurrences `json:"repeated"`
@@ -89,23 +103,51 @@ type Effect struct {
 
 // Effect sets the lesson's history against its usage.
 func (l Lesson) Effect(usage Usage, history []Event) Effect {
-	e := Effect{Recalled: usage.Recalled, Blocked: usage.Blocked}
-	e.InUseFrom = earlier(enforcedFrom(history), earlier(usage.Recalled.First, usage.Blocked.First))
-	e.SaidBefore = l.Evidence
+	e := Effect{Recalled: usage.Recalled, Blocked: usage.Blocked, SentBack: usage.SentBack}
+	e.InUseFrom, e.GuardedFrom = enforcement(history)
+	for _, used := range []Occurrences{usage.Recalled, usage.Blocked, usage.SentBack} {
+		e.InUseFrom = earlier(e.InUseFrom, used.First)
+	}
+	e.SaidBefore = l.Evidence - l.firstSaidByAgent(history)
 	for _, again := range restatements(history) {
-		since := !e.InUseFrom.IsZero() && again.At.After(e.InUseFrom)
-		if since {
-			// Of several statements that were merged at once, only the last is dated.
-			e.SaidBefore = max(1, e.SaidBefore-1)
+		if again.Source == FromAgent {
+			e.SaidBefore -= again.Count
 		}
 		if again.Source != FromUser {
 			continue
 		}
-		if e.Repeated.Add(again.Count, again.At); since {
+		if e.Repeated.Add(again.Count, again.At); !e.InUseFrom.IsZero() && again.At.After(e.InUseFrom) {
+			// Of several statements that were merged at once, only the last is dated.
 			e.RepeatedSince.Add(1, again.At)
 		}
 	}
+	e.SaidBefore = max(0, e.SaidBefore-e.RepeatedSince.Count)
 	return e
+}
+
+// firstSaidByAgent is the evidence that the lesson was created with, if that was an agent's.
+func (l Lesson) firstSaidByAgent(history []Event) int {
+	if len(history) > 0 && history[0].Lesson != nil {
+		l = *history[0].Lesson
+	}
+	if l.Source == FromAgent {
+		return l.Evidence
+	}
+	return 0
+}
+
+// Lapses counts the user's repeats, from a time on, that tell against the lesson
+// as it is now. Those from before its guard do not, nor any if it has proven itself since.
+func (l Lesson) Lapses(e Effect, history []Event, from time.Time) (lapses Occurrences) {
+	if e.InUseFrom.IsZero() || l.QuietSessions > 0 {
+		return lapses
+	}
+	for _, again := range restatements(history) {
+		if again.Source == FromUser && again.At.After(later(e.InUseFrom, e.GuardedFrom)) && !again.At.Before(from) {
+			lapses.Add(1, again.At)
+		}
+	}
+	return lapses
 }
 
 // restatements returns the reinforcements that have not been retracted.
@@ -128,16 +170,21 @@ func restatements(history []Event) (standing []Restatement) {
 	return standing
 }
 
-func enforcedFrom(history []Event) time.Time {
+// enforcement returns when a guard was first on, and since when the present one has been.
+func enforcement(history []Event) (first, present time.Time) {
 	var l Lesson
 	for _, ev := range history {
+		was := l.Guard
 		// Apply changes citations in place, and they belong to the history.
 		l.Feedback, ev.Feedback = nil, nil
-		if l.Apply(ev); l.Enforced() {
-			return ev.At
+		switch l.Apply(ev); {
+		case !l.Enforced():
+			present = time.Time{}
+		case present.IsZero() || was == nil || was.Mode != l.Guard.Mode || !reflect.DeepEqual(was.Checks, l.Guard.Checks):
+			first, present = earlier(first, ev.At), ev.At
 		}
 	}
-	return time.Time{}
+	return first, present
 }
 
 // A quiet session is one in which a lesson was recalled since it was last said.

@@ -78,6 +78,20 @@ func (a *Activity) Note(kind lesson.ActivityKind, session string, lessons ...str
 	})
 }
 
+// NoteBlock remembers a call that these lessons' guards stopped, and returns its time.
+func (a *Activity) NoteBlock(mode lesson.GuardMode, session string, lessons []string) time.Time {
+	a.Note(lesson.Blocked, session, lessons...)
+	note := &a.notes[len(a.notes)-1]
+	note.Mode = mode
+	return note.At
+}
+
+// NotePass takes back the NoteBlock of a time.
+func (a *Activity) NotePass(at time.Time, session string, lessons []string) {
+	a.Note(lesson.Passed, session, lessons...)
+	a.notes[len(a.notes)-1].At = at
+}
+
 // Close writes the notes.
 func (a *Activity) Close() error {
 	notes := a.notes
@@ -120,8 +134,17 @@ type PastPrompts struct {
 
 // CountPrompts logs those counts that tell the store something new.
 func (a *Activity) CountPrompts(ctx context.Context, past []PastPrompts) error {
-	if !a.mem.Own.Exists() {
+	if len(past) == 0 {
 		return nil
+	}
+	// Sessions with no feedback in them are a baseline too.
+	if !a.mem.Own.Exists() {
+		if err := a.mem.Own.Create(); err != nil {
+			return err
+		}
+		if err := a.mem.Own.Sync(ctx); err != nil {
+			return err
+		}
 	}
 	if err := a.Fold(ctx); err != nil {
 		return err

@@ -32,8 +32,11 @@ type Figures struct {
 	Corrections int `json:"corrections"`
 	Unmatched   int `json:"unmatched_corrections"`
 	// Rate is corrections per hundred prompts, or nil if the prompts are too few.
-	Rate   *float64 `json:"rate"`
-	Blocks int      `json:"blocks"`
+	Rate *float64 `json:"rate"`
+	// Blocks counts the calls that guards kept from running, and SentBack the
+	// turns that they kept from ending.
+	Blocks   int `json:"blocks"`
+	SentBack int `json:"sent_back"`
 	// Unparsed counts the commands that passed the guards unchecked.
 	Unparsed int `json:"unparsed"`
 }
@@ -66,6 +69,7 @@ func sum(days []store.SessionDay) (f Figures) {
 	sessions := map[string]bool{}
 	for _, d := range days {
 		f.Blocks += d.Blocks
+		f.SentBack += d.SentBack
 		f.Unparsed += d.Unparsed
 		if d.Prompts == 0 {
 			f.Unmatched += d.Corrections

@@ -30,14 +30,18 @@ type Report struct {
 	Series []Period `json:"series"`
 	Totals Figures  `json:"totals"`
 	Trend  Trend    `json:"trend"`
-	// Feedback and Lessons cover all time. Lessons are the active ones that
-	// were put to use or said again, the most eventful first.
+	// Stopping breaks the period's blocks down.
+	Stopping []Stopper `json:"stopping"`
+	// Feedback is the user's own. It and Lessons cover all time. Lessons are the
+	// active ones that were put to use or said again, the most eventful first.
 	Feedback store.FeedbackStats `json:"feedback"`
 	Lessons  []LessonReport      `json:"lessons"`
 	// Untried counts the other active lessons.
 	Untried int `json:"untried"`
-	// NotWorking are the lessons that were in use, and yet repeated in the period.
+	// NotWorking are the lessons that have Lapses, the most first.
 	NotWorking []LessonReport `json:"not_working"`
+	// Blank is set if nothing was recorded, in the period or out of it.
+	Blank bool `json:"-"`
 }
 
 // LessonReport is a lesson before and after it was put to use.
@@ -48,7 +52,9 @@ type LessonReport struct {
 	Salience float64           `json:"salience"`
 	Guard    lesson.GuardState `json:"guard,omitempty"`
 	lesson.Effect
-	// Next is set for a lesson that was repeated after it was put to use.
+	// Lapses are the period's repeats that tell against the lesson as it is now.
+	Lapses lesson.Occurrences `json:"lapses"`
+	// Next is set for a lesson that has any.
 	Next *NextStep `json:"next,omitempty"`
 }
 
@@ -76,22 +82,27 @@ func (r Reporter) Report(days int) (Report, error) {
 	sessions = slices.DeleteFunc(sessions, func(d store.SessionDay) bool { return d.Day > out.To })
 	out.Totals, out.Trend = sum(sessions), trend(sessions)
 	out.Unit, out.Series = series(sessions, from, today)
-	if out.Feedback, err = r.mem.Own.FeedbackStats(); err != nil {
+	if out.Stopping, err = r.stoppers(sessions); err != nil {
 		return Report{}, err
 	}
-	if out.Lessons, out.Untried, err = r.lessonReports(); err != nil {
+	if out.Feedback, err = r.mem.Own.UserFeedbackStats(); err != nil {
+		return Report{}, err
+	}
+	if out.Lessons, out.Untried, err = r.lessonReports(from); err != nil {
 		return Report{}, err
 	}
 	out.NotWorking = []LessonReport{}
 	for _, l := range out.Lessons {
-		if !l.RepeatedSince.Last.Before(from) {
+		if l.Lapses.Count > 0 {
 			out.NotWorking = append(out.NotWorking, l)
 		}
 	}
+	slices.SortStableFunc(out.NotWorking, func(a, b LessonReport) int { return b.Lapses.Count - a.Lapses.Count })
+	out.Blank = len(out.Lessons)+out.Untried+r.mem.Own.LogCounts().Valid == 0 && !r.mem.Own.HasActivity()
 	return out, nil
 }
 
-func (r Reporter) lessonReports() (reports []LessonReport, untried int, err error) {
+func (r Reporter) lessonReports(from time.Time) (reports []LessonReport, untried int, err error) {
 	usages, err := r.mem.Own.Usages()
 	if err != nil {
 		return nil, 0, err
@@ -103,7 +114,7 @@ func (r Reporter) lessonReports() (reports []LessonReport, untried int, err erro
 		if err != nil {
 			return nil, 0, err
 		}
-		tried, err := r.triedLessons(holder, usages, shadowed)
+		tried, err := r.triedLessons(holder, usages, shadowed, from)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -118,13 +129,13 @@ func (r Reporter) lessonReports() (reports []LessonReport, untried int, err erro
 }
 
 // triedLessons reports on a store's lessons that were put to use or said again.
-func (r Reporter) triedLessons(holder *memory.Store, usages map[string]lesson.Usage, skip map[string]bool) (tried []LessonReport, err error) {
+func (r Reporter) triedLessons(holder *memory.Store, usages map[string]lesson.Usage, skip map[string]bool, from time.Time) (tried []LessonReport, err error) {
 	lessons, err := holder.Eventful(slices.Collect(maps.Keys(usages)))
 	if err != nil {
 		return nil, err
 	}
 	for _, l := range lessons {
-		report, err := r.lessonReport(holder, l, usages[l.ID])
+		report, err := r.lessonReport(holder, l, usages[l.ID], from)
 		if err != nil {
 			return nil, err
 		}
@@ -135,7 +146,7 @@ func (r Reporter) triedLessons(holder *memory.Store, usages map[string]lesson.Us
 	return tried, nil
 }
 
-func (r Reporter) lessonReport(holder *memory.Store, l lesson.Lesson, usage lesson.Usage) (report LessonReport, err error) {
+func (r Reporter) lessonReport(holder *memory.Store, l lesson.Lesson, usage lesson.Usage, from time.Time) (report LessonReport, err error) {
 	var history []lesson.Event
 	// Most lessons were said once and have no guard, so theirs adds nothing.
 	if l.Evidence > 1 || l.Guard != nil {
@@ -145,13 +156,14 @@ func (r Reporter) lessonReport(holder *memory.Store, l lesson.Lesson, usage less
 	if l.Guard != nil {
 		report.Guard = l.Guard.State
 	}
-	if report.RepeatedSince.Count > 0 {
-		report.Next = nextStep(l.ID, report.Guard)
+	if report.Lapses = l.Lapses(report.Effect, history, from); report.Lapses.Count > 0 {
+		report.Next = nextStep(l, report.Guard)
 	}
 	return report, err
 }
 
-func nextStep(id string, guard lesson.GuardState) *NextStep {
+func nextStep(l lesson.Lesson, guard lesson.GuardState) *NextStep {
+	id := l.ID
 	switch guard {
 	case lesson.GuardProposed:
 		return &NextStep{"a guard is proposed; turn it on", "rlhf guard enable " + id}
@@ -159,9 +171,14 @@ func nextStep(id string, guard lesson.GuardState) *NextStep {
 		return &NextStep{"its guard is off; turn it on", "rlhf guard enable " + id}
 	case lesson.GuardOn:
 		return &NextStep{"its guard may miss what the agent does; try that on it", "rlhf guard test COMMAND"}
-	default:
-		return &NextStep{"reminders were not enough; give it a guard", "rlhf guard add --lesson " + id}
 	}
+	// Words that name something to check get their guard when they are learned,
+	// so only the user can say what this one should check.
+	byHand := "give it a guard (`rlhf guard add --lesson " + id + " --command COMMAND`, or --path or --needs)"
+	if l.Pinned {
+		return &NextStep{"pinning was not enough; " + byHand + ", for which this shows what the agent did", "rlhf show " + id}
+	}
+	return &NextStep{"reminders were not enough; " + byHand + ", or pin it", "rlhf pin " + id}
 }
 
 // shadowedIn returns those of a store's active lessons that an earlier store has in use too.

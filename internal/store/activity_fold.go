@@ -85,9 +85,13 @@ func (f fold) line(line jsonl.Line) error {
 	case lesson.Recalled:
 		f.recall(a)
 	case lesson.Blocked:
-		f.day(a).Blocks++
+		f.block(a)
+	case lesson.Passed:
+		f.pass(a)
+	case lesson.SentBack:
+		f.day(a).SentBack++
 		for _, id := range a.Lessons {
-			f.lessons.at(id).Blocked.Add(1, a.At)
+			f.lessons.at(id).SentBack.Add(1, a.At)
 		}
 	case lesson.Unparsed:
 		f.day(a).Unparsed++

@@ -22,6 +22,8 @@ const (
 type lessonSum struct {
 	lesson.Usage
 	Recent []recall `json:"recent,omitempty"`
+	// Open are the blocks that may be taken back, which Usage leaves out.
+	Open []time.Time `json:"open,omitempty"`
 }
 
 type recall struct {
@@ -41,6 +43,12 @@ type daySum struct {
 	Counted  int `json:"counted,omitempty"`
 	Blocks   int `json:"blocks,omitempty"`
 	Unparsed int `json:"unparsed,omitempty"`
+	SentBack int `json:"sent_back,omitempty"`
+	// BlocksBy is by lesson, Open are the blocks that may be taken back, and
+	// Old is the last one that came in a line for each guard.
+	BlocksBy map[string]int `json:"by,omitempty"`
+	Open     []block        `json:"open,omitempty"`
+	Old      block          `json:"old,omitzero"`
 }
 
 // prompts takes the larger count: the hooks and the transcript saw the same prompts.
@@ -107,17 +115,20 @@ func (s *sheet[T]) save() error {
 
 // Usage returns what has been folded of one lesson's activity.
 func (s *Store) Usage(id string) (lesson.Usage, error) {
-	sums := newSheet[lesson.Usage](s, lessonKeys)
-	usage := sums.at(id)
-	return *usage, sums.err
+	sums := newSheet[lessonSum](s, lessonKeys)
+	usage := sums.at(id).usage()
+	return usage, sums.err
 }
 
 // Usages returns the usage of every lesson that has any, by id.
 func (s *Store) Usages() (map[string]lesson.Usage, error) {
 	all := map[string]lesson.Usage{}
-	err := newSheet[lesson.Usage](s, lessonKeys).each("", func(id string, usage lesson.Usage) { all[id] = usage })
+	err := newSheet[lessonSum](s, lessonKeys).each("", func(id string, sum lessonSum) { all[id] = sum.usage() })
 	return all, err
 }
+
+// HasActivity reports whether any has been folded, however long ago it was.
+func (s *Store) HasActivity() bool { return s.state.Activity.Lines > 0 }
 
 // KnownPrompts counts a session's prompts on the day of at, and on all days.
 func (s *Store) KnownPrompts(sessionHash string, at time.Time) (thatDay, inAll int, err error) {
@@ -130,7 +141,9 @@ func (s *Store) KnownPrompts(sessionHash string, at time.Time) (thatDay, inAll i
 type SessionDay struct {
 	Day, Session string
 	// Prompts is 0 where they are not known.
-	Prompts, Corrections, Blocks, Unparsed int
+	Prompts, Corrections, Blocks, SentBack, Unparsed int
+	// BlocksBy counts a call for each lesson whose guard stopped it.
+	BlocksBy map[string]int
 }
 
 // byTyping tallies what was typed to an agent, under its sessionDay.
@@ -146,7 +159,7 @@ func (t tally) addTyped(feedback lesson.Feedback, n int) {
 func (s *Store) SessionDays(from time.Time) ([]SessionDay, error) {
 	found := map[string]SessionDay{}
 	daysErr := newSheet[daySum](s, dayKeys).each(lesson.Day(from), func(key string, sum daySum) {
-		found[key] = SessionDay{Prompts: sum.prompts(), Blocks: sum.Blocks, Unparsed: sum.Unparsed}
+		found[key] = SessionDay{Prompts: sum.prompts(), Blocks: sum.Blocks, BlocksBy: sum.BlocksBy, SentBack: sum.SentBack, Unparsed: sum.Unparsed}
 	})
 	var key string
 	var count int

@@ -89,3 +89,28 @@ func TestActivityMakesNoStore(t *testing.T) {
 		t.Error("the store was made")
 	}
 }
+
+func TestEveryPassTakesBackOneBlock(t *testing.T) {
+	start := time.Date(2026, 3, 1, 23, 0, 0, 0, time.UTC)
+	s := open(t, t.TempDir())
+	var records []lesson.Activity
+	var want lesson.Occurrences
+	for i, approved := range rapid.SliceOfN(rapid.Bool(), 4*maxOpen, 4*maxOpen).Example(1) {
+		ask := lesson.Activity{Kind: lesson.Blocked, Mode: lesson.Ask, At: start.Add(time.Duration(i) * time.Minute), Lessons: []string{"a", "b"}}
+		pass := lesson.Activity{Kind: lesson.Passed, At: ask.At, Lessons: ask.Lessons}
+		if records = append(records, ask); approved {
+			records = append(records, pass, pass)
+		} else {
+			want.Add(1, ask.At)
+		}
+	}
+	must(t, s.AppendActivity(records))
+	foldAll(t, s, 7)
+	usage, err := s.Usage("b")
+	must(t, err)
+	days, err := s.SessionDays(start)
+	must(t, err)
+	if usage.Blocked != want || days[0].Blocks+days[1].Blocks != want.Count || days[0].BlocksBy["a"] != days[0].Blocks {
+		t.Errorf("got %v and %v, want %v", usage.Blocked, days, want)
+	}
+}

@@ -11,7 +11,7 @@ import (
 
 // indexFile names the schema: a release that changes it builds its own index
 // beside the old one, and never has to migrate.
-const indexFile = IndexDir + "/index-1.sqlite"
+const indexFile = IndexDir + "/index-2.sqlite"
 
 // Every cold process parses this schema, so it stays small.
 const schema = `

@@ -77,13 +77,24 @@ func (t tally) add(feedback lesson.Feedback, n int) {
 	if feedback.Machine {
 		return
 	}
-	t[tallyKey{ByNothing, "", feedback.Signal}] += n
-	t.addTyped(feedback, n)
+	t.addFacets("", feedback, n)
+	if feedback.Source == lesson.FromAgent {
+		t.addFacets(ofAgents, feedback, n)
+	} else {
+		t.addTyped(feedback, n)
+	}
+}
+
+// ofAgents starts the facets that hold only what agents gave.
+const ofAgents Facet = "agent "
+
+func (t tally) addFacets(whose Facet, feedback lesson.Feedback, n int) {
+	t[tallyKey{whose + ByNothing, "", feedback.Signal}] += n
 	for facet, name := range map[Facet]string{
 		ByScene: feedback.Scene, ByDomain: feedback.Domain, ByActivity: feedback.Activity, ByOutcome: feedback.Outcome,
 	} {
 		if name != "" {
-			t[tallyKey{facet, name, feedback.Signal}] += n
+			t[tallyKey{whose + facet, name, feedback.Signal}] += n
 		}
 	}
 }
@@ -135,9 +146,26 @@ type FeedbackStats struct {
 }
 
 // FeedbackStats reads running totals, so its cost does not grow with the log.
-func (s *Store) FeedbackStats() (stats FeedbackStats, err error) {
+func (s *Store) FeedbackStats() (FeedbackStats, error) { return feedbackStats(s.CountFeedback) }
+
+// UserFeedbackStats leaves out what agents gave.
+func (s *Store) UserFeedbackStats() (FeedbackStats, error) {
+	return feedbackStats(func(facet Facet) (map[string]Counts, error) {
+		all, allErr := s.CountFeedback(facet)
+		agents, err := s.CountFeedback(ofAgents + facet)
+		for name, less := range agents {
+			c := all[name]
+			if all[name] = (Counts{c.Total - less.Total, c.Positive - less.Positive, c.Negative - less.Negative}); c == less {
+				delete(all, name)
+			}
+		}
+		return all, errors.Join(allErr, err)
+	})
+}
+
+func feedbackStats(countBy func(Facet) (map[string]Counts, error)) (stats FeedbackStats, err error) {
 	count := func(facet Facet) map[string]Counts {
-		counts, failure := s.CountFeedback(facet)
+		counts, failure := countBy(facet)
 		err = errors.Join(err, failure)
 		return counts
 	}

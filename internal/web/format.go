@@ -23,20 +23,20 @@ func rate(f report.Figures) string {
 	return fmt.Sprintf("%.0f", *f.Rate)
 }
 
-// day shortens a report's date.
+// day writes out a report's date.
 func day(date string) string {
 	at, err := time.Parse(time.DateOnly, date)
 	if err != nil {
 		return date
 	}
-	return at.Format("2 Jan")
+	return at.Format("2 Jan 2006")
 }
 
 func when(at time.Time) string {
 	if at.IsZero() {
 		return "undated"
 	}
-	return at.Local().Format("2 Jan 2006, 15:04")
+	return at.Local().Format("2 Jan 2006, 15:04 MST")
 }
 
 // share writes a fraction as an SVG length.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"rlhf/internal/app"
+	"rlhf/internal/install"
 	"rlhf/internal/report"
 	"rlhf/internal/store"
 	"rlhf/internal/words"
@@ -21,13 +22,15 @@ const (
 
 type overviewPage struct {
 	report.Report
-	Empty              bool
-	Verdict, Basis     string
-	Periods            []int
-	Active             int
-	Chart              chart
-	Stopping, Repeated []report.LessonReport
-	Scenes, Outcomes   []slice
+	// SetUp is only looked up for a period with no prompts, whose page says how to get some.
+	SetUp            bool
+	Verdict, Basis   string
+	Periods          []int
+	Active           int
+	Chart            chart
+	Stopped          topList[report.Stopper]
+	Repeated         topList[report.LessonReport]
+	Scenes, Outcomes topList[slice]
 }
 
 func overview(r *http.Request, mem *app.App) (reply, error) {
@@ -40,13 +43,19 @@ func overview(r *http.Request, mem *app.App) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
+	whole := r.FormValue("all")
 	page := overviewPage{
-		Report: report, Periods: periods, Active: len(report.Lessons) + report.Untried,
-		Chart: newChart(report), Stopping: top(mostBlocking(report.Lessons)), Repeated: top(report.NotWorking),
-		Scenes: breakdown(report.Feedback.ByScene), Outcomes: breakdown(report.Feedback.ByOutcome),
+		Report: report, Periods: periods, Active: len(report.Lessons) + report.Untried, Chart: newChart(report),
+		SetUp:    report.Totals.Prompts == 0 && install.SetUp(mem.Project),
+		Stopped:  top("stopped", report.Stopping, whole, days),
+		Repeated: top("repeated", report.NotWorking, whole, days),
+		Scenes:   top("scenes", breakdown(report.Feedback.ByScene), whole, days),
+		Outcomes: top("outcomes", breakdown(report.Feedback.ByOutcome), whole, days),
 	}
-	page.Empty = page.Active == 0 && report.Feedback.Total == 0 && len(report.Series) == 0
 	page.Verdict, page.Basis = verdict(report.Trend)
+	if report.Totals.Prompts == 0 {
+		page.Verdict = fmt.Sprintf("No prompts were counted in the last %d days.", days)
+	}
 	return reply{Template: "overview", Title: "Overview", Data: page}, nil
 }
 
@@ -67,16 +76,19 @@ func verdict(t report.Trend) (sentence, basis string) {
 		report.MinTrendPrompts, report.MinTrendSessions)
 }
 
-func top[T any](rows []T) []T { return rows[:min(len(rows), topRows)] }
+// topList is the head of a list, with a link to all of it if there is more.
+type topList[T any] struct {
+	Rows  []T
+	Total int
+	More  string
+}
 
-func mostBlocking(lessons []report.LessonReport) (blocking []report.LessonReport) {
-	for _, l := range lessons {
-		if l.Blocked.Count > 0 {
-			blocking = append(blocking, l)
-		}
+// top cuts a list short, unless it is the one that was asked for whole.
+func top[T any](name string, rows []T, whole string, days int) topList[T] {
+	if name == whole || len(rows) <= topRows {
+		return topList[T]{Rows: rows}
 	}
-	slices.SortStableFunc(blocking, func(a, b report.LessonReport) int { return b.Blocked.Count - a.Blocked.Count })
-	return blocking
+	return topList[T]{rows[:topRows], len(rows), fmt.Sprintf("/?days=%d&all=%s#%[2]s", days, name)}
 }
 
 // slice is one row of a breakdown. Blame and Praise are fractions of the longest row.
@@ -98,5 +110,14 @@ func breakdown(counts map[string]store.Counts) (rows []slice) {
 		longest := float64(length(rows[0]))
 		rows[i].Blame, rows[i].Praise = float64(row.Negative)/longest, float64(row.Positive)/longest
 	}
-	return top(rows)
+	return rows
+}
+
+// SharedBlocks reports whether the guards' counts add up to more than the calls.
+func (p overviewPage) SharedBlocks() bool {
+	listed := 0
+	for _, s := range p.Stopping {
+		listed += s.Calls
+	}
+	return listed > p.Totals.Blocks
 }

@@ -21,6 +21,7 @@ type world struct {
 }
 
 func newWorld(t testing.TB) world {
+	t.Setenv("HOME", t.TempDir())
 	t.Setenv("RLHF_HOME", t.TempDir())
 	t.Setenv("RLHF_MODEL", "")
 	return world{t, &Server{options: app.Options{Dir: t.TempDir()}, log: io.Discard, port: "7777", token: "the-token", csrf: "the-csrf"}}

@@ -18,6 +18,7 @@ type guardState struct {
 type turn struct {
 	lifted, requested []string
 	edited, sentBack  bool
+	holds             []Hold
 }
 
 const (
@@ -49,6 +50,8 @@ func (g *guardState) apply(c change) {
 		g.met = append(g.met, c.Name)
 	case needFailed:
 		g.met = slices.DeleteFunc(g.met, func(hash string) bool { return hash == c.Name })
+	case holdMade, holdReleased:
+		g.turn.applyHold(c)
 	case sentBack:
 		g.turn.sentBack = true
 	}
@@ -56,7 +59,7 @@ func (g *guardState) apply(c change) {
 
 // StartTurn notes a prompt from the user.
 func (s *Session) StartTurn() {
-	if last := s.guards.turn; last.edited || last.sentBack || len(last.lifted)+len(last.requested) > 0 {
+	if last := s.guards.turn; last.edited || last.sentBack || len(last.lifted)+len(last.requested)+len(last.holds) > 0 {
 		s.record(change{Kind: turnStarted})
 	}
 }
