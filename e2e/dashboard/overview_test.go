@@ -65,7 +65,7 @@ func TestOverviewTellsTheTruth(t *testing.T) {
 	for i, daysAgo := range []int{0, 1, 3, 4, 8, 13} {
 		w.work(daysAgo, 6+3*i, i%4)
 		w.fits("small", 14)
-		w.expect("document.querySelectorAll('.plot rect.later').length", fmt.Sprint(i+1))
+		w.expect("document.querySelectorAll('.plot rect.earlier').length", fmt.Sprint(i+1))
 	}
 	w.sees("Prompts and corrections")
 

@@ -79,9 +79,9 @@ func (w *world) seed() (ids []string) {
 					turn.Actions = []lesson.Action{{Tool: "Bash", Command: "yarn add zod"}}
 				}
 				ids = append(ids, say(sampleRules[day], turn).Outcomes[0].Lesson.ID)
-			case day == 30 || day == 47:
+			case day == 30 || day == 81:
 				say(sampleRules[6], lesson.Turn{})
-			case day == 61:
+			case day == 82:
 				say(sampleRules[7], lesson.Turn{})
 			case day%3 > 0:
 				mem.Activity.NoteBlock(lesson.Deny, session, []string{pick(ids[:5])})

@@ -14,7 +14,7 @@ const (
 	// barShare is how much of its slot a bar fills, and minSlots keeps a few bars from being wide.
 	barShare = 0.62
 	minSlots = 7
-	// minHeight is the mark of a period with no corrections.
+	// minHeight is the mark of a rate of zero.
 	minHeight = 0.015
 )
 
@@ -68,7 +68,9 @@ func newChart(r report.Report) (c chart) {
 		b := bar{Period: period, Middle: (float64(i) + 0.5) / float64(slots), Width: barShare / float64(slots)}
 		b.X = b.Middle - b.Width/2
 		if c.Counts && period.Prompts > 0 {
-			b.Front, b.Back = rise(float64(period.Corrections)), rise(float64(period.Prompts))
+			if b.Back = rise(float64(period.Prompts)); period.Corrections > 0 {
+				b.Front = rise(float64(period.Corrections))
+			}
 		} else if period.Rate != nil {
 			b.Front = rise(*period.Rate)
 		}
