@@ -112,7 +112,7 @@ func TestPagesShowEachLessonOnce(t *testing.T) {
 		}
 		w.get(path+"page=99999999999999999999", "51–60 of 60")
 	}
-	w.get("/", "too early to tell", "60 not yet needed")
+	w.get("/", "No prompts were counted", "60 not yet needed")
 }
 
 func TestVerdictFollowsTheTrend(t *testing.T) {
