@@ -3,6 +3,7 @@ package claude
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf16"
@@ -87,7 +88,7 @@ func (Host) Parse(payload []byte) (host.Event, error) {
 		event.Kind = host.SubagentStart
 	case "PreToolUse":
 		event.Kind, event.Call, event.Delegation = host.PreTool, toolCall(object), delegation(object)
-		event.AnswerUnseen = len(event.Call.Files) > 0 && !strings.Contains("|"+changingTools+"|", "|"+event.Call.Name+"|")
+		event.AnswerUnseen = len(event.Call.Files) > 0 && !slices.Contains(strings.Split(changingTools, "|"), event.Call.Name)
 	case "PostToolUse":
 		event.Kind, event.Call, event.Failed = host.PostTool, toolCall(object), unfinished(object)
 	case "PostToolUseFailure":
