@@ -22,6 +22,7 @@ import (
 	"rlhf/internal/report"
 	"rlhf/internal/share"
 	"rlhf/internal/store"
+	"rlhf/internal/store/spare"
 	"rlhf/internal/transfer"
 )
 
@@ -37,6 +38,8 @@ type Options struct {
 	Now func() time.Time
 	// Progress hears of long work.
 	Progress func(step string, done, total int64)
+	// Notify hears a line for the user. Without it the line waits for the next hook.
+	Notify func(line string)
 }
 
 // App is a project's memory with the use cases that work on it. It is not safe
@@ -59,12 +62,20 @@ type App struct {
 
 	options Options
 	trust   share.Trust
+	// spare is nil for a store that needs no copy, and spareErr is why it was not restored.
+	spare    *spare.Copy
+	spareErr error
+	// atRest is set once a turn or a command is over, and nobody waits.
+	atRest bool
 }
 
-// Open finds the stores and reads the settings. It writes to no store. Call
-// CatchUp before reading, and Tidy after any change.
+// Open finds the stores and reads the settings. It writes to a store only to
+// restore it. Call CatchUp before reading, and Tidy after any change.
 func Open(options Options) (*App, error) {
 	found, err := project.Find(cmp.Or(options.Dir, "."))
+	if err == nil {
+		err = found.Claim()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +88,9 @@ func Open(options Options) (*App, error) {
 	own, otherLogs := options.StoreDir, []string(nil)
 	if abs, _ := filepath.Abs(own); own == "" || abs == found.StoreDir() {
 		if own, err = a.trust.StoreDir(found); err != nil {
+			return nil, err
+		}
+		if err := a.openSpare(found, own); err != nil {
 			return nil, err
 		}
 	}
@@ -125,6 +139,7 @@ func (a *App) Close() error {
 	for _, each := range a.All() {
 		err = errors.Join(err, each.Close())
 	}
+	a.closeSpare()
 	return err
 }
 

@@ -35,6 +35,7 @@ type ForHook struct {
 	CatchUp, Tidy func(context.Context, Effort) error
 	TakeWarnings  func() []string
 	Close         func() error
+	OffersEarlier func() bool
 }
 
 // OpenForHook is Open, less what a hook has no business with.
@@ -45,6 +46,6 @@ func OpenForHook(options Options) (*ForHook, error) {
 	}
 	return &ForHook{
 		Config: a.Config, ConfigErr: a.ConfigErr, Reader: &a.Reader, Recaller: a.Recaller, Enforcer: a.Enforcer, Encoder: a.Encoder, Sharer: a.Sharer,
-		Capturer: a.Capturer, Activity: a.Activity, CatchUp: a.CatchUp, Tidy: a.Tidy, TakeWarnings: a.TakeWarnings, Close: a.Close,
+		Capturer: a.Capturer, Activity: a.Activity, CatchUp: a.CatchUp, Tidy: a.Tidy, TakeWarnings: a.TakeWarnings, Close: a.Close, OffersEarlier: a.OffersEarlier,
 	}, nil
 }

@@ -16,6 +16,7 @@ import (
 	"rlhf/internal/share/team"
 	"rlhf/internal/store"
 	"rlhf/internal/store/erase"
+	"rlhf/internal/store/spare"
 )
 
 // FailureLog is the file in the user's folder where hooks note their failures.
@@ -57,7 +58,7 @@ func (c *copies) EraseOutside(ctx context.Context, e *erase.Erasure, scope memor
 		return nil //nolint:nilerr // with no user folder, nothing is kept there
 	}
 	log := filepath.Join(dir, FailureLog)
-	return errors.Join(erase.DropLines(log, e.QuotedInLine), erase.DropLines(log+Rotated, e.QuotedInLine), purgePrivate(e, c.privateDirs(scope)...))
+	return errors.Join(erase.DropLines(log, e.QuotedInLine), erase.DropLines(log+Rotated, e.QuotedInLine), purgePrivate(e, c.privateDirs(scope)...), c.purgeEarlier(ctx, e, scope))
 }
 
 func (c *copies) EraseViews(ctx context.Context, e *erase.Erasure, s *memory.Store) error {
@@ -72,6 +73,11 @@ func (c *copies) EraseViews(ctx context.Context, e *erase.Erasure, s *memory.Sto
 }
 
 func (c *copies) RebuildViews(ctx context.Context, s *memory.Store) error {
+	if s == c.Own && c.spare != nil {
+		if err := c.spare.Renew(); err != nil {
+			return err
+		}
+	}
 	if err := c.catchUpStore(ctx, s, Thorough); err != nil {
 		return err
 	}
@@ -81,9 +87,10 @@ func (c *copies) RebuildViews(ctx context.Context, s *memory.Store) error {
 // purgeOrigins erases a lesson of the user's from the projects in which it was
 // said or promoted.
 func (a *App) purgeOrigins(ctx context.Context, e *erase.Erasure) (remnants []string) {
-	for _, root := range project.Known(1 << 16) {
+	for _, root := range project.Everywhere() {
 		dir := share.OwnStoreOf(project.Project{Root: root})
-		if root == a.Project.Root || !e.QuotedInFile(filepath.Join(dir, store.Journal)) && !e.QuotedInFile(filepath.Join(dir, store.FeedbackLog)) {
+		kept, _ := project.Project{Root: root}.PrivatePath(spare.Folder)
+		if root == a.Project.Root || !inLogs(e, dir) && !inLogs(e, kept) {
 			continue
 		}
 		// Another project's fault must not stop this purge: its files are named instead.
@@ -95,9 +102,13 @@ func (a *App) purgeOrigins(ctx context.Context, e *erase.Erasure) (remnants []st
 			}
 			_ = other.Close()
 		}
-		remnants = append(remnants, e.FilesQuoting(dir)...)
+		remnants = append(remnants, e.FilesQuoting(dir, kept)...)
 	}
 	return remnants
+}
+
+func inLogs(e *erase.Erasure, dir string) bool {
+	return e.QuotedInFile(filepath.Join(dir, store.Journal)) || e.QuotedInFile(filepath.Join(dir, store.FeedbackLog))
 }
 
 // privateDirs returns the private folders that may hold the words of a lesson:

@@ -27,7 +27,11 @@ const (
 // legacy scripts, a person with an editor. If it fails, what was indexed before
 // can still be read.
 func (a *App) CatchUp(ctx context.Context, effort Effort) (err error) {
+	if effort > Minimal && a.spare != nil {
+		_ = a.spare.KeepLessons() // before an append hides an edit that kept the size; Close tries again
+	}
 	if effort == Thorough {
+		a.atRest = true
 		_ = model.Ensure() // a folder that cannot be prepared is reported when the model is opened
 	}
 	for _, each := range a.All() {
@@ -81,6 +85,7 @@ func (a *App) embed(ctx context.Context, s *memory.Store, effort Effort, backlog
 // views and the vectors up to date. It is cheap when there is nothing to do, so
 // it ends every command and every turn, and no cron job is needed.
 func (a *App) Tidy(ctx context.Context, effort Effort) (err error) {
+	a.atRest = true
 	if effort == Thorough {
 		err = a.Activity.Fold(ctx)
 	} else {

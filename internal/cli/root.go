@@ -69,7 +69,7 @@ First steps:
 	})
 	shortenHelp(root, slices.Concat(
 		addSection(root, "Set up:", 2, newInitCmd(a), newDoctorCmd(a),
-			newUninstallCmd(a), newModelCmd(a), newHookCmd(a), newMCPCmd(a), newVersionCmd(a)),
+			newUninstallCmd(a), newRecoverCmd(a), newModelCmd(a), newHookCmd(a), newMCPCmd(a), newVersionCmd(a)),
 		addSection(root, "Teach:", 2, newLearnCmd(a), newReflectCmd(a),
 			newUpCmd(a), newDownCmd(a), newIngestCmd(a), newBackfillCmd(a), newImportCmd(a)),
 		addSection(root, "Find and manage lessons:", 7,

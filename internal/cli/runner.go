@@ -5,10 +5,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"rlhf/internal/app"
+	"rlhf/internal/hook/session"
 	"rlhf/internal/host/hosts"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/learn/notice"
@@ -28,10 +31,23 @@ type runner struct {
 }
 
 func (a *runner) options() app.Options {
-	return app.Options{Dir: a.dir, StoreDir: a.storeDir, Progress: newProgress(a.Err).report}
+	return app.Options{Dir: a.projectDir(), StoreDir: a.storeDir, Progress: newProgress(a.Err).report, Notify: func(line string) { a.say("rlhf: %s", line) }}
 }
 
-func (a *runner) project() (project.Project, error) { return project.Find(cmp.Or(a.dir, ".")) }
+func (a *runner) project() (project.Project, error) { return project.Find(a.projectDir()) }
+
+// projectDir keeps a command that an agent runs in a submodule or a nested
+// repository with the project of its session.
+func (a *runner) projectDir() string {
+	agent := hosts.Calling()
+	if a.dir != "" || agent == nil {
+		return cmp.Or(a.dir, ".")
+	}
+	setup := agent.Setup()
+	return project.ForSession(".", os.Getenv(setup.ProjectEnv), func(root string) bool {
+		return slices.ContainsFunc(setup.SessionVariables, func(name string) bool { return session.SeenIn(root, os.Getenv(name)) })
+	})
+}
 
 // withMemory makes a RunE that gets a current memory, and leaves its views
 // current too.
@@ -43,6 +59,9 @@ func (a *runner) withMemory(run func(cmd *cobra.Command, args []string, mem *app
 
 func (a *runner) use(ctx context.Context, work func(*app.App) error) error {
 	return app.Use(ctx, a.options(), func(mem *app.App) error {
+		if mem.OffersEarlier() {
+			a.say("rlhf: %s", app.EarlierNotice)
+		}
 		err := work(mem)
 		for _, line := range notice.Guards(mem.TakeGuardChanges()) {
 			a.say("%s", line)

@@ -36,7 +36,7 @@ func (c *call) handle(ctx context.Context) {
 		return
 	}
 	var err error
-	if c.memory, err = app.OpenForHook(app.Options{Dir: c.event.Dir, Session: c.event.Session}); c.failed(err) {
+	if c.memory, err = app.OpenForHook(app.Options{Dir: c.projectDir(), Session: c.event.Session}); c.failed(err) {
 		c.memory = nil
 		return
 	}

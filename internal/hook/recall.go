@@ -21,6 +21,7 @@ func (c *call) startSession(ctx context.Context) {
 		c.session.LoseContext()
 	}
 	c.announce(ctx)
+	c.offerEarlier()
 	c.askToLearn()
 	lessons, err := c.memory.Recaller.Briefing(context.WithoutCancel(ctx))
 	c.failed(err)

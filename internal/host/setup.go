@@ -13,6 +13,8 @@ type Setup struct {
 	Variables []string
 	// SessionVariables are the others that tie a program to one of its sessions.
 	SessionVariables []string
+	// ProjectEnv tells a hook where its session started, if the host has such a variable.
+	ProjectEnv string
 	// KeyVariables hold an API key that it would use.
 	KeyVariables []string
 	// Folder is the configuration folder's name, in a project and in the

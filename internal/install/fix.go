@@ -48,13 +48,13 @@ func (in Installer) fixHooks() (changes []Change, err error) {
 }
 
 // scopesInUse tells where init was run: by its hooks or, if all of those are
-// gone, by its MCP server. A host that was never set up has neither.
+// gone, by its MCP server or its note. A host that was never set up has none.
 func (in Installer) scopesInUse() []Scope {
 	registered := in.Registered()
 	return slices.DeleteFunc([]Scope{UserScope, ProjectScope}, func(scope Scope) bool {
 		if !registered {
 			entry, _ := in.findServer(scope)
-			return !entry.plain
+			return !entry.plain && (scope == UserScope || !in.lostHooks())
 		}
 		return len(in.ownHandlers(scope)) == 0
 	})

@@ -18,7 +18,7 @@ func Found(all []Installer) []Installer {
 
 func (in Installer) inUse() bool {
 	setup := in.Host.Setup()
-	if _, err := exec.LookPath(setup.Program); err == nil {
+	if _, err := exec.LookPath(setup.Program); err == nil || in.lostHooks() {
 		return true
 	}
 	if info, err := os.Stat(in.UserFolder); err == nil && info.IsDir() {
@@ -49,6 +49,9 @@ func CheckHosts(all []Installer) []Check {
 }
 
 func (in Installer) unregistered(status Status) Check {
+	if in.lostHooks() {
+		return Check{"hooks", Problem, "rlhf is not registered with " + in.Host.Setup().Title + " any more: the hooks that init added are gone, as after `git clean`", "run `rlhf doctor --fix`, or `rlhf uninstall` if you removed them"}
+	}
 	fix := "run `rlhf init`"
 	if in.belongsToTeam(ProjectScope, in.settingsPaths(ProjectScope)[0]) {
 		fix = "run `rlhf init --user`"

@@ -56,6 +56,9 @@ func New(h host.Host, p project.Project) (in Installer, err error) {
 	if in.DataDir, err = project.UserDir(); err != nil {
 		return in, err
 	}
+	if err := p.Claim(); err != nil {
+		return in, err
+	}
 	in.Binary, err = Binary()
 	return in, err
 }
@@ -111,7 +114,7 @@ func (in Installer) Init(scope Scope) ([]Change, error) {
 	if path := in.settingsPaths(scope)[0]; in.belongsToTeam(scope, path) && !in.Registered() {
 		return skip("hooks", committedAdvice, path), nil
 	}
-	changes, err := runSteps(scope, in.addHooks, in.addSkill, in.addServer, in.addFolder, in.addExcludes)
+	changes, err := runSteps(scope, in.addHooks, in.addSkill, in.addServer, in.addFolder, in.addExcludes, in.noteWanted)
 	if err != nil || scope == ProjectScope || in.scopesOverlap() {
 		return changes, err
 	}
@@ -139,7 +142,7 @@ func (in Installer) lacksFolder() bool {
 // Uninstall removes what Init added. It leaves the stores alone.
 func (in Installer) Uninstall(scope Scope) ([]Change, error) {
 	// The hooks go after whatever shares their file, which they may have made.
-	return runSteps(scope, in.removeRule, in.removeServer, in.removeHooks, in.removeSkill, in.removeExcludes)
+	return runSteps(scope, in.removeRule, in.removeServer, in.removeHooks, in.removeSkill, in.removeExcludes, in.noteUnwanted)
 }
 
 // scopesOverlap reports whether the project's files are the user's, as they

@@ -1,7 +1,11 @@
 package project
 
 import (
+	"bytes"
+	"errors"
 	"slices"
+
+	"github.com/natefinch/atomic"
 
 	"rlhf/internal/jsonl"
 )
@@ -33,4 +37,24 @@ func (p Project) MakeKnown() {
 		return
 	}
 	_ = jsonl.NoteValues(path, p.Root)
+}
+
+// Everywhere returns the roots of all the projects that rlhf has a trace of.
+func Everywhere() []string {
+	roots := Known(1 << 16)
+	for _, dir := range PrivateDirs() {
+		roots = append(roots, ownerOf(dir).Root)
+	}
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(roots))), func(root string) bool { return !isDir(root) })
+}
+
+func (p Project) makeUnknown() error {
+	path, err := UserPath(knownFile)
+	roots := Known(1 << 16)
+	if err != nil || !slices.Contains(roots, p.Root) {
+		return err
+	}
+	slices.Reverse(roots)
+	lines, err := jsonl.Encode(slices.DeleteFunc(roots, func(root string) bool { return root == p.Root })...)
+	return errors.Join(err, atomic.WriteFile(path, bytes.NewReader(lines)))
 }

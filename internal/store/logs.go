@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -54,4 +55,12 @@ func (tx *Tx) AppendLines(log string, lines []byte) error {
 func (s *Store) Totals() (lessons, feedback int, err error) {
 	_, err = s.index.one("SELECT (SELECT count(*) FROM lessons), (SELECT count(*) FROM feedback)", nil, &lessons, &feedback)
 	return lessons, feedback, err
+}
+
+// Exclusively runs work while no other process writes feedback or the journal.
+func (s *Store) Exclusively(ctx context.Context, work func() error) error {
+	return s.locked(ctx, func() error {
+		defer s.excludeAppends()()
+		return work()
+	})
 }

@@ -60,16 +60,26 @@ const folder = "sessions"
 // Open returns a usable Session even with an error; it then starts empty.
 func Open(projectRoot, id string) (*Session, error) {
 	s := &Session{held: map[string]string{}, tasks: map[string]*tasks{}}
-	dir, err := project.UserPath(folder)
+	path, err := fileOf(projectRoot, id)
 	if err != nil {
 		return s, err
 	}
-	s.path = filepath.Join(dir, hashOf(projectRoot+"\x00"+id)+".jsonl")
+	s.path = path
 	past, err := jsonl.ReadValues[change](s.path)
 	for _, c := range past {
 		s.apply(c)
 	}
 	return s, err
+}
+
+func fileOf(projectRoot, id string) (string, error) {
+	return project.UserPath(folder, hashOf(projectRoot+"\x00"+id)+".jsonl")
+}
+
+// SeenIn reports whether a session has left its state in a project.
+func SeenIn(projectRoot, id string) bool {
+	path, err := fileOf(projectRoot, id)
+	return err == nil && id != "" && disk.Exists(path)
 }
 
 // Save writes what has changed.

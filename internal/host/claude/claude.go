@@ -29,6 +29,7 @@ func (Host) Setup() host.Setup {
 		Program:          "claude",
 		Variables:        []string{"CLAUDECODE"},
 		SessionVariables: []string{"CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_SSE_PORT", ProjectVariable},
+		ProjectEnv:       ProjectVariable,
 		KeyVariables:     []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"},
 		RulesFiles:       []string{"CLAUDE.md"},
 		RulesImports:     true,

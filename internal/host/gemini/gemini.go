@@ -25,6 +25,7 @@ func (Host) Setup() host.Setup {
 		Program:          "gemini",
 		Variables:        []string{"GEMINI_CLI"},
 		SessionVariables: []string{"GEMINI_PROJECT_DIR", "GEMINI_SESSION_ID"},
+		ProjectEnv:       "GEMINI_PROJECT_DIR",
 		KeyVariables:     []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"},
 		RulesFiles:       []string{"GEMINI.md"},
 		RulesImports:     true,
