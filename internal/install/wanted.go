@@ -46,8 +46,11 @@ func (in Installer) lostHooks() bool {
 		return false
 	}
 	path, _ := in.wantedFile()
+	if disk.Exists(filepath.Dir(path)) || in.Project.GitDir == "" {
+		return disk.Exists(path)
+	}
 	excludes, _ := os.ReadFile(filepath.Join(in.Project.GitDir, "info", "exclude"))
-	return disk.Exists(path) || in.Project.GitDir != "" && strings.Contains(string(excludes), excludeEntry(in.personalFiles()[0]))
+	return strings.Contains(string(excludes), excludeEntry(in.personalFiles()[0]))
 }
 
 // Checkouts returns the project's main worktree, and the others that init set up.

@@ -3,7 +3,6 @@
 package session
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
