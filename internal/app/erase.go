@@ -31,9 +31,13 @@ func DataOf(p project.Project) []string {
 // EraseProject removes a project's memory and every copy of it. Files that git
 // tracks stay, as do those that are not rlhf's.
 func EraseProject(p project.Project) error {
-	tracked, dir := p.Tracked(), p.StoreDir()
+	dir := p.StoreDir()
+	tracked, err := p.Tracked()
+	if err != nil {
+		return err
+	}
 	// The copy goes first, or an erasure that was cut short would be undone.
-	err := p.Disown()
+	err = p.Disown()
 	for _, name := range slices.Concat(share.Logs, store.OwnFiles, views(), []string{"feedback", spare.MarkFile, project.TokenFile}) {
 		if !tracked.Has(share.StoreFolder + "/" + name) {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, name)))
@@ -57,7 +61,7 @@ func EraseUser() error {
 	for _, entry := range entries {
 		rotated, _ := filepath.Match("hook-failures*", entry.Name())
 		if rotated || slices.Contains([]string{
-			"memory", "models", "projects", "projects.jsonl", "projects.lock", "sessions", "background", "installs", "reflect-agreed", "config.toml", "sync.toml",
+			"memory", "models", "projects", "projects.jsonl", "projects.lock", "sessions", "background", "installs", "checkouts", "reflect-agreed", "config.toml", "sync.toml",
 		}, entry.Name()) {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
 		}

@@ -109,5 +109,11 @@ func (in Installer) trackedByGit(file string) bool {
 		return false
 	}
 	listed, err := in.git("ls-files", "--", file)
-	return err == nil && listed != ""
+	if err == nil {
+		return listed != ""
+	}
+	checkout, _ := project.Find(in.checkout())
+	top, _, _ := strings.Cut(file, "/")
+	tracked, _ := checkout.TrackedIn(top) // with no index to read either, nothing is known to be committed
+	return tracked.Has(file)
 }

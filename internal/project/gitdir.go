@@ -40,10 +40,22 @@ func gitDirOf(dir string) string {
 // sharedRoot returns the folder that all worktrees of a repository agree on.
 func sharedRoot(worktree, gitDir string) string {
 	link := readGitFile(gitDir, "commondir")
-	if link == "" {
+	switch {
+	case link == "" && gitDir == filepath.Join(worktree, ".git"):
 		return worktree
+	case link == "":
+		return separateRoot(worktree, gitDir)
 	}
 	common := follow(gitDir, link)
+	root := unaidedRoot(common)
+	if main := notedCheckout(common); main != "" && !isDir(storeIn(root)) {
+		return main
+	}
+	return root
+}
+
+// unaidedRoot is as near to the main worktree as git's own files lead.
+func unaidedRoot(common string) string {
 	// The second form is a bare repository that a .git file beside it names.
 	if parent := filepath.Dir(common); filepath.Base(common) == ".git" || gitDirOf(parent) == common {
 		return parent

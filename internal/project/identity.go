@@ -93,9 +93,12 @@ func (p Project) Claim() error {
 func (p Project) claim(dir string) error {
 	last, token := ownerOf(dir), p.token()
 	// A plain folder has become a repository.
-	if inStore := readGitFile(p.StoreDir(), TokenFile); token == "" && inStore != "" && !p.Tracked().Has(".claude/memory/"+TokenFile) {
-		token = inStore
-		if err := p.saveToken(token); err != nil {
+	if inStore := readGitFile(p.StoreDir(), TokenFile); token == "" && inStore != "" {
+		tracked, err := p.Tracked()
+		if err == nil && !tracked.Has(".claude/memory/"+TokenFile) {
+			token, err = inStore, p.saveToken(inStore)
+		}
+		if err != nil {
 			return err
 		}
 	}

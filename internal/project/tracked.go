@@ -1,10 +1,11 @@
 package project
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,8 @@ import (
 	"time"
 
 	"github.com/natefinch/atomic"
+
+	"rlhf/internal/disk"
 )
 
 // PrivateDir is the user's own folder for a project, which no clone or pull can write to.
@@ -36,44 +39,62 @@ func (t Tracked) Has(path string) bool {
 	})
 }
 
-// Tracked asks git only when its index has changed since the last answer.
-func (p Project) Tracked() Tracked {
-	index := filepath.Join(gitDirOf(p.Root), "index")
-	info, err := os.Stat(index)
-	if gitDirOf(p.Root) == "" || err != nil {
-		return nil
+// Tracked reads git's index, if that has changed since the last answer. Git is
+// asked only where the index does not tell, and should it fail too, the last
+// answer stands. With none, nothing is known, and the error has git's reason.
+func (p Project) Tracked() (Tracked, error) {
+	gitDir := gitDirOf(p.Root)
+	info, err := os.Stat(filepath.Join(gitDir, "index"))
+	if gitDir == "" || errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	stamp := fmt.Sprint(info.Size(), info.ModTime().UnixNano(), "\n")
-	dir, dirErr := p.PrivateDir()
-	cache := filepath.Join(dir, "tracked")
-	saved, _ := os.ReadFile(cache) // without it git is asked
-	paths, current := bytes.CutPrefix(saved, []byte(stamp))
-	if !current || dirErr != nil {
-		if paths, err = p.askGitForTracked(); err != nil {
-			return suspected(index)
-		}
-		if dirErr == nil && os.MkdirAll(dir, 0o700) == nil {
-			_ = atomic.WriteFile(cache, bytes.NewReader(append([]byte(stamp), paths...)))
+	stamp := fmt.Sprint("index ", info.Size(), info.ModTime().UnixNano())
+	cache, cacheErr := p.PrivatePath("tracked")
+	saved, _ := os.ReadFile(cache) // without it the index is read
+	savedStamp, last, answered := strings.Cut(string(saved), "\n")
+	if savedStamp == stamp {
+		return splitPaths(last), nil
+	}
+	paths, err := pathsInIndex(gitDir, ".claude", ".rlhf")
+	if err != nil || slices.ContainsFunc(paths, isSparseFolder) {
+		listed, gitErr := p.askGitForTracked()
+		switch {
+		case gitErr == nil && listed != "":
+			paths = splitPaths(listed)
+		case err == nil:
+			// Such a folder is not checked out, so what is there did not come from git.
+			return slices.DeleteFunc(paths, isSparseFolder), nil
+		case gitErr != nil && answered:
+			return splitPaths(last), nil
+		default:
+			return nil, gitErr
 		}
 	}
-	return strings.FieldsFunc(string(paths), func(r rune) bool { return r == 0 })
+	if cacheErr == nil && os.MkdirAll(filepath.Dir(cache), 0o700) == nil {
+		_ = atomic.WriteFile(cache, strings.NewReader(stamp+"\n"+strings.Join(paths, "\x00")))
+	}
+	return paths, nil
 }
 
-func (p Project) askGitForTracked() ([]byte, error) {
+// TrackedIn reads from the index of the worktree in use what git tracks in one top folder.
+func (p Project) TrackedIn(top string) (Tracked, error) {
+	paths, err := pathsInIndex(p.GitDir, top)
+	if err != nil && !disk.Exists(filepath.Join(p.GitDir, "index")) {
+		return nil, nil
+	}
+	return paths, err
+}
+
+func isSparseFolder(path string) bool { return strings.HasSuffix(path, "/") }
+
+func splitPaths(list string) Tracked {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == 0 })
+}
+
+func (p Project) askGitForTracked() (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	return gitCommand(ctx, p.Root, "ls-files", "-z", "--", ":(icase).claude", ":(icase).rlhf").Output()
-}
-
-// suspected stands in for a git that is missing or refuses: a path that the
-// index so much as mentions counts as tracked.
-func suspected(index string) (paths Tracked) {
-	content, _ := os.ReadFile(index)
-	content = bytes.ToLower(content)
-	for _, path := range []string{".claude/memory", ".claude/rlhf.toml", ".claude/feedback-loop", ".rlhf/feedback-log.jsonl"} {
-		if bytes.Contains(content, []byte(path)) || bytes.Contains(content, []byte(".claude\x00")) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
+	return Git(ctx, p.Root, "ls-files", "-z", "--", ":(icase).claude", ":(icase).rlhf")
 }

@@ -40,6 +40,8 @@ type Trust struct {
 	settings string
 	// displaced is set when the project's memory folder is not the user's own.
 	displaced bool
+	// unknown says why there is no telling what git tracks.
+	unknown error
 }
 
 // Examine asks git what it tracks.
@@ -53,7 +55,7 @@ func Examine(p project.Project) Trust {
 	if store.FileStamp(filepath.Join(p.Root, ".claude"), filepath.Join(p.Root, ".rlhf")) == "" {
 		return t
 	}
-	t.tracked = p.Tracked()
+	t.tracked, t.unknown = p.Tracked()
 	t.displaced = t.displaced || slices.ContainsFunc(slices.Concat(LessonSources, store.OwnFiles), func(name string) bool {
 		return t.tracked.Has(StoreFolder + "/" + name)
 	})
@@ -89,6 +91,9 @@ func (s *Sharer) trustSettings(accept bool) error {
 // StoreDir is where the user's own store for the project is. If git tracks the
 // usual place, that is only read, and the logs that git does not track move out.
 func (t Trust) StoreDir(p project.Project) (string, error) {
+	if t.unknown != nil {
+		return "", fmt.Errorf("cannot tell whether %s came with the repository: %w\nnothing was changed; make `git status` work here, and try again", StoreFolder, t.unknown)
+	}
 	if !t.displaced {
 		return p.StoreDir(), nil
 	}

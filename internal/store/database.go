@@ -8,8 +8,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"rlhf/internal/disk"
 )
 
 // database is one SQLite connection, with its prepared statements.
@@ -25,7 +28,7 @@ type database struct {
 func openDatabase(path string) (*database, error) {
 	name := ":memory:"
 	if path != "" {
-		name = "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?mode=rw&_pragma=busy_timeout(5000)"
+		name = fileURI(filepath.ToSlash(path)) + "?mode=rw&_pragma=busy_timeout(5000)"
 	}
 	pool, err := sql.Open("sqlite", name)
 	if err != nil {
@@ -35,11 +38,33 @@ func openDatabase(path string) (*database, error) {
 	if err != nil {
 		return nil, errors.Join(err, pool.Close())
 	}
-	return &database{path: path, pool: pool, conn: conn, statements: map[string]*sql.Stmt{}}, nil
+	d := &database{path: path, pool: pool, conn: conn, statements: map[string]*sql.Stmt{}}
+	if path != "" && disk.OnNetwork(path) {
+		// The index may have been made elsewhere. While others have it open this fails, and the next process tries.
+		_ = d.script(d.journalMode())
+	}
+	return d, nil
+}
+
+// fileURI gives a UNC path an empty authority, or SQLite would take the server for one.
+func fileURI(path string) string {
+	escaped := (&url.URL{Path: path}).EscapedPath()
+	if strings.HasPrefix(path, "//") {
+		return "file://" + escaped
+	}
+	return "file:" + escaped
+}
+
+// journalMode avoids WAL where its shared memory would not be shared.
+func (d *database) journalMode() string {
+	if disk.OnNetwork(d.path) {
+		return "PRAGMA journal_mode=DELETE;"
+	}
+	return "PRAGMA journal_mode=WAL;"
 }
 
 func removeDatabase(path string) error {
-	for _, suffix := range []string{"-wal", "-shm", ""} {
+	for _, suffix := range []string{"-wal", "-shm", "-journal", ""} {
 		if err := os.RemoveAll(path + suffix); err != nil {
 			return err
 		}

@@ -99,7 +99,7 @@ func (s *Store) createIndex() error {
 	if err != nil {
 		return err
 	}
-	err = index.script("PRAGMA synchronous=OFF; BEGIN;" + schema + "COMMIT; PRAGMA journal_mode=WAL;")
+	err = index.script("PRAGMA synchronous=OFF; BEGIN;" + schema + "COMMIT;" + index.journalMode())
 	if err := errors.Join(err, index.close()); err != nil {
 		return errors.Join(err, removeDatabase(fresh))
 	}

@@ -129,10 +129,17 @@ func histories(p project.Project) (own []source, tracked int) {
 	names, _ := fs.Glob(os.DirFS(folder), "*.md") // the pattern is valid
 	if len(names) > 0 && p.GitDir != "" {
 		// Asking for the untracked ones leaves out all behind a link or in a submodule.
-		listed, _ := project.Git(context.Background(), p.Worktree, "ls-files", "-z", "--others", "--", specstory.Folder)
+		listed, gitErr := project.Git(context.Background(), p.Worktree, "ls-files", "-z", "--others", "--", specstory.Folder)
 		untracked := strings.Split(listed, "\x00")
+		isForeign := func(path string) bool { return !slices.Contains(untracked, path) }
+		if gitErr != nil {
+			top, _, _ := strings.Cut(specstory.Folder, "/")
+			if inIndex, err := p.TrackedIn(top); err == nil {
+				isForeign = inIndex.Has
+			}
+		}
 		tracked = len(names)
-		names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(untracked, specstory.Folder+"/"+name) })
+		names = slices.DeleteFunc(names, func(name string) bool { return isForeign(specstory.Folder + "/" + name) })
 		tracked -= len(names)
 	}
 	for _, name := range names {
