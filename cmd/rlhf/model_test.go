@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -194,4 +195,43 @@ func TestSwitchingModelsAndUsingFolders(t *testing.T) {
 	s.says(true, "RLHF_MODEL is set", "model", "pull")
 	s.env = append(s.env, "RLHF_MODEL=none")
 	s.says(false, "RLHF_MODEL is none", "model", "path")
+}
+
+func TestPullGoesOnWhileItMakesProgress(t *testing.T) {
+	hub := newMockHub(t)
+	var stalled atomic.Bool
+	hub.setFault(func(w http.ResponseWriter, r *http.Request, data []byte) bool {
+		var from int
+		_, _ = fmt.Sscanf(r.Header.Get("Range"), "bytes=%d-", &from)
+		w.Header().Set("Content-Length", fmt.Sprint(len(data)-from))
+		w.WriteHeader(http.StatusPartialContent)
+		if !stalled.Load() || from < len(data)/2 {
+			_, _ = w.Write(data[from:min(len(data), from+len(data)/10+1)])
+		}
+		return true
+	})
+	s := hub.user()
+	stalled.Store(true)
+	s.says(false, "what has arrived is kept", "model", "pull")
+	stalled.Store(false)
+	s.says(true, "now using", "model", "pull")
+	if n := hub.count("cdn GET"); n != 13 {
+		t.Errorf("%d requests, want one for each tenth and three in vain", n)
+	}
+}
+
+func TestPullHeedsRetryAfter(t *testing.T) {
+	hub := newMockHub(t)
+	waits := []string{"3600", "1"}
+	hub.setFault(func(w http.ResponseWriter, _ *http.Request, _ []byte) bool {
+		n := hub.count("cdn GET")
+		if n <= len(waits) {
+			w.Header().Set("Retry-After", waits[n-1])
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+		return n <= len(waits)
+	})
+	s := hub.user()
+	s.says(false, "(429 Too Many Requests); try again in 1h0m0s", "model", "pull")
+	s.says(true, "waiting 1s", "model", "pull")
 }

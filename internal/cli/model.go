@@ -119,7 +119,7 @@ func (p puller) Fetch(ctx context.Context, repo string, wanted []files.File, dir
 	if err != nil {
 		return files.Snapshot{}, err
 	}
-	client.Progress = p.downloaded
+	client.Progress, client.Waiting = p.downloaded, p.Step
 	return client.Fetch(ctx, repo, wanted, dir, previous)
 }
 

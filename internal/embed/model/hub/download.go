@@ -7,9 +7,9 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path/filepath"
+	"slices"
 	"time"
-
-	"rlhf/internal/embed/model/files"
 )
 
 const (
@@ -18,27 +18,55 @@ const (
 	maxFileSize = 4 << 30
 )
 
-// download resumes a transfer that breaks off, and verifies the result.
-func (c *Client) download(ctx context.Context, name string, file remote, path string) error {
-	target, err := files.Create(path)
+// download adds to what earlier pulls left in partial, and puts a verified copy at path.
+func (c *Client) download(ctx context.Context, name string, file remote, partial, path string) error {
+	if err := os.MkdirAll(filepath.Dir(partial), 0o700); err != nil {
+		return err
+	}
+	target, err := os.OpenFile(partial, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
 	defer target.Close()
-	t := &transfer{client: c, name: name, file: file, target: target}
-	for attempt := range attempts {
-		time.Sleep(time.Duration(attempt) * 200 * time.Millisecond)
-		if err = t.resume(ctx); !errors.Is(err, errUnreachable) || ctx.Err() != nil {
-			break
-		}
-	}
+	kept, err := target.Seek(0, io.SeekEnd)
 	if err != nil {
 		return err
 	}
-	if !file.digest.Matches(path) {
-		return errors.New("the download does not match the hub's checksum; try again, and check any proxy or mirror")
+	t := &transfer{client: c, name: name, file: file, target: target}
+	// If what was kept proves bad, the second round starts from nothing.
+	for _, t.done = range slices.Compact([]int64{kept, 0}) {
+		if t.done == 0 || t.done < file.size {
+			if err := t.finish(ctx); err != nil {
+				return err
+			}
+		}
+		if file.digest.Matches(partial) {
+			return file.digest.Copy(partial, path)
+		}
+		if err := target.Truncate(0); err != nil {
+			return err
+		}
 	}
-	return target.Sync()
+	return errors.New("the download does not match the hub's checksum; try again, and check any proxy or mirror")
+}
+
+// finish counts only the tries that get no further than those before.
+func (t *transfer) finish(ctx context.Context) error {
+	for fruitless, furthest := 0, t.done; ; {
+		err := t.client.patiently(ctx, func() error { return t.resume(ctx) })
+		if !errors.Is(err, errUnreachable) {
+			return err
+		}
+		if fruitless++; t.done > furthest {
+			fruitless, furthest = 0, t.done
+		}
+		if fruitless == attempts || pause(ctx, time.Duration(fruitless)*200*time.Millisecond) != nil {
+			if furthest > 0 {
+				return fmt.Errorf("%w; what has arrived is kept", err)
+			}
+			return err
+		}
+	}
 }
 
 // transfer is one file on its way to the disk.

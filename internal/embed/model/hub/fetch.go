@@ -13,6 +13,10 @@ import (
 	"rlhf/internal/embed/model/files"
 )
 
+// downloadsSuffix names the folder, beside that of a fetch, where what has
+// arrived outlives a failure.
+const downloadsSuffix = "-downloads"
+
 // Fetch puts files of the repository's main branch, all of one revision, in
 // dir. It downloads only those with no good copy in the folder previous or in
 // the Hugging Face cache, and makes do with that cache when there is no hub.
@@ -20,7 +24,8 @@ func (c *Client) Fetch(ctx context.Context, repo string, wanted []files.File, di
 	err := errors.New("HF_HUB_OFFLINE is set and the Hugging Face cache has no whole copy; unset it, or give a folder that holds the model")
 	if !c.offline {
 		var snapshot files.Snapshot
-		if snapshot, err = c.fromHub(ctx, repo, wanted, dir, previous); !errors.Is(err, errUnreachable) {
+		snapshot, err = c.fromHub(ctx, repo, wanted, dir, previous)
+		if _, busy := errors.AsType[*busyError](err); !busy && !errors.Is(err, errUnreachable) {
 			return snapshot, err
 		}
 	}
@@ -32,8 +37,13 @@ func (c *Client) Fetch(ctx context.Context, repo string, wanted []files.File, di
 
 func (c *Client) fromHub(ctx context.Context, repo string, wanted []files.File, dir, previous string) (files.Snapshot, error) {
 	snapshot := files.Snapshot{Files: map[string]files.Digest{}}
+	downloads := dir + downloadsSuffix
 	for _, each := range wanted {
-		file, err := c.lookUp(ctx, repo, cmp.Or(snapshot.Revision, "main"), each.Name)
+		var file remote
+		err := c.patiently(ctx, func() (err error) {
+			file, err = c.lookUp(ctx, repo, cmp.Or(snapshot.Revision, "main"), each.Name)
+			return err
+		})
 		if each.Optional && errors.Is(err, errNotFound) {
 			continue
 		}
@@ -42,13 +52,14 @@ func (c *Client) fromHub(ctx context.Context, repo string, wanted []files.File, 
 			target := filepath.Join(dir, each.Name)
 			if !reuse(file.digest, target, filepath.Join(previous, each.Name),
 				c.cached(repo, "blobs", string(file.digest)), c.cached(repo, "snapshots", file.commit, each.Name)) {
-				err = c.download(ctx, each.Name, file, target)
+				err = c.download(ctx, each.Name, file, filepath.Join(downloads, string(file.digest)), target)
 			}
 		}
 		if err != nil {
 			return files.Snapshot{}, fmt.Errorf("%s: %w", each.Name, err)
 		}
 	}
+	_ = os.RemoveAll(downloads) // or the next fetch does
 	return snapshot, nil
 }
 

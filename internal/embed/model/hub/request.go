@@ -79,7 +79,7 @@ func (c *Client) send(ctx context.Context, method, address string, from int64) (
 	}
 	if response.StatusCode >= http.StatusBadRequest {
 		response.Body.Close()
-		return nil, c.refusal(response.StatusCode)
+		return nil, cmp.Or(c.busy(response), c.refusal(response.StatusCode))
 	}
 	return response, nil
 }

@@ -20,6 +20,8 @@ import (
 type Client struct {
 	// Progress, if set, is told how many bytes of a file have arrived.
 	Progress func(file string, done, total int64)
+	// Waiting, if set, is told of each pause that the hub asks for.
+	Waiting func(why string)
 
 	endpoint *url.URL
 	token    string
