@@ -69,6 +69,9 @@ func (s *syncer) withDatabase(run func(context.Context, []string, *app.App, *pgs
 
 func (s *syncer) sync(ctx context.Context, _ []string, mem *app.App, db *pgsync.DB) error {
 	done, err := databaseOf(mem).SyncWith(ctx, db, s.repo)
+	if done.Repo != "" || done.NameFault != "" || err == nil {
+		s.sayName(done)
+	}
 	s.sayRemarks(done)
 	waiting, announceErr := mem.Sharer.Announce(ctx)
 	printErr := s.report(done, "pushed %d, pulled %d", done.Pushed, done.Pulled)
@@ -81,6 +84,20 @@ func (s *syncer) sync(ctx context.Context, _ []string, mem *app.App, db *pgsync.
 		err = fmt.Errorf("%w\nnothing is lost; the next `rlhf sync` goes on from here", err)
 	}
 	return errors.Join(err, announceErr, printErr)
+}
+
+func (s *syncer) sayName(done database.Synced) {
+	if done.NameFault != "" {
+		s.say("could not look up the repository's name: %s", done.NameFault)
+	}
+	if done.Repo == "" {
+		s.say("this repository has no name, so only org lessons are synced; name it with `rlhf sync --repo NAME`")
+		return
+	}
+	s.say("syncing as %s; clones share only under one name, which `rlhf sync --repo NAME` sets", words.OneLine(done.Repo))
+	for _, other := range done.OtherNames {
+		s.say("other clones know this repository as %s; to share with them, give that name to --repo", words.OneLine(other))
+	}
 }
 
 func (s *syncer) sayRemarks(done database.Synced) {

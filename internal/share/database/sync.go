@@ -11,6 +11,7 @@ import (
 	"rlhf/internal/memory"
 	"rlhf/internal/share"
 	"rlhf/internal/share/pgsync"
+	"rlhf/internal/share/reponame"
 	"rlhf/internal/share/team"
 )
 
@@ -41,9 +42,13 @@ type Synced struct {
 	Skipped []string `json:"skipped"`
 	// StartedOver is set if the database, or the repository's name, was not that of the last sync.
 	StartedOver bool `json:"started_over"`
+	// OtherNames are those under which other clones share, apart from this one.
+	OtherNames []string `json:"other_names,omitempty"`
+	// NameFault is git's reason for not naming the repository.
+	NameFault string `json:"name_fault,omitempty"`
 }
 
-var errUnnamedRepo = errors.New("this project has no origin and no commit to be known by; name it with `rlhf sync --repo NAME`")
+var errUnnamedRepo = errors.New("this project has no origin and no first commit to be known by; name it with `rlhf sync --repo NAME`")
 
 // SyncWith pushes the user's changes, then pulls those of others. A repo, if
 // given, names the repository from now on. The result holds even with an error.
@@ -54,11 +59,14 @@ func (s Syncer) SyncWith(ctx context.Context, db *pgsync.DB, repo string) (Synce
 		if err != nil {
 			return err
 		}
-		if renamed := s.nameRepo(ctx, st, repo); (renamed || !sameLog) && st.Seen.Seq > 0 {
+		before := st.Repo
+		if err := s.nameRepo(ctx, db, st, repo, &done); err != nil {
+			return err
+		}
+		if (st.Repo != before || !sameLog) && st.Seen.Seq > 0 {
 			st.startOver()
 			done.StartedOver = true
 		}
-		done.Repo = st.Repo
 		// The push comes first, since a pull replaces an edited copy of a shared lesson.
 		pushErr := s.push(ctx, db, st, &done)
 		if pushErr != nil && !errors.Is(pushErr, pgsync.ErrReadOnly) && !errors.Is(pushErr, errUnnamedRepo) {
@@ -75,7 +83,9 @@ func (s Syncer) SyncHistory(ctx context.Context, db *pgsync.DB, repo, prefix str
 		prefix = e.Offer.ID
 	}
 	err = s.withSyncState(ctx, func(st *syncState) error {
-		s.nameRepo(ctx, st, repo)
+		if err := s.nameRepo(ctx, db, st, repo, &Synced{}); err != nil {
+			return err
+		}
 		if versions, err = db.History(ctx, st.scopes(), prefix); err == nil && len(versions) == 0 {
 			return fmt.Errorf("%w in the database: %q", lesson.ErrNotFound, prefix)
 		}
@@ -84,16 +94,23 @@ func (s Syncer) SyncHistory(ctx context.Context, db *pgsync.DB, repo, prefix str
 	return versions, err
 }
 
-func (s Syncer) nameRepo(ctx context.Context, st *syncState, given string) (renamed bool) {
-	before := st.Repo
+// nameRepo keeps the last sync's name while git gives no answer.
+func (s Syncer) nameRepo(ctx context.Context, db *pgsync.DB, st *syncState, given string, done *Synced) error {
 	if given != "" {
 		st.Repo, st.Named = given, true
 	} else if !st.Named {
-		if found := pgsync.Repository(ctx, s.mem.Project.Worktree); found != "" {
-			st.Repo = found
+		inUse, err := db.Repositories(ctx)
+		if err != nil {
+			return err
+		}
+		if names, err := reponame.Of(ctx, s.mem.Project.Worktree); err != nil && s.mem.Project.GitDir != "" {
+			done.NameFault = err.Error()
+		} else {
+			st.Repo, done.OtherNames = names.Choose(st.Repo, inUse)
 		}
 	}
-	return st.Repo != before
+	done.Repo = st.Repo
+	return nil
 }
 
 func (s Syncer) push(ctx context.Context, db *pgsync.DB, st *syncState, done *Synced) (err error) {

@@ -44,11 +44,7 @@ func Connect(ctx context.Context, url string) (*DB, error) {
 	}
 	conn, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
-		reason := err.Error()
-		if config.Password != "" {
-			reason = strings.ReplaceAll(reason, config.Password, "***")
-		}
-		return nil, fmt.Errorf("%s\ncheck the URL, the password and that the server is running, then sync again", reason)
+		return nil, fmt.Errorf("failed to connect: %s\ncheck the URL, the password and that the server is running, then sync again", withoutLogin(err, config))
 	}
 	db := &DB{conn}
 	if err := db.migrate(ctx); err != nil {
@@ -56,6 +52,15 @@ func Connect(ctx context.Context, url string) (*DB, error) {
 		return nil, err
 	}
 	return db, nil
+}
+
+// withoutLogin leaves out the user and the database, whatever the password is.
+// No message quotes that, and masking it would show which word it equals.
+func withoutLogin(err error, config *pgx.ConnConfig) string {
+	if failure, ok := errors.AsType[*pgconn.ConnectError](err); ok {
+		err = failure.Unwrap()
+	}
+	return strings.NewReplacer(`database "`+config.Database+`"`, "the database", `"`+config.User+`"`, "(as given)").Replace(err.Error())
 }
 
 // Close ends the connection. All work is committed by then, so it cannot fail.
@@ -77,6 +82,7 @@ func parse(url string) (*pgx.ConnConfig, error) {
 		return nil, malformed
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
+	config.RuntimeParams["client_encoding"] = "UTF8"
 	// Named statements would outlive a transaction, which poolers may not allow.
 	config.DefaultQueryExecMode = pgx.QueryExecModeExec
 	return config, nil

@@ -52,21 +52,35 @@ func (db *DB) Has(ctx context.Context, mark Mark) (bool, error) {
 	return mark == Mark{} || len(tokens) == 1 && tokens[0] == mark.Token, err
 }
 
-const (
-	selectVersions = "SELECT seq, scope, id, author, at, lost, content::text FROM rlhf.versions v WHERE "
-	// A subquery for each row keeps a page's cost apart from the size of the log.
-	stands = "seq = (SELECT max(seq) FROM rlhf.versions w WHERE w.scope = v.scope AND w.id = v.id AND NOT w.lost)"
-)
+func (db *DB) selectVersions() string {
+	return "SELECT seq, scope, id, author, at, lost, " + db.asUTF8("content::text") + " FROM rlhf.versions v WHERE "
+}
+
+// A subquery for each row keeps a page's cost apart from the size of the log.
+const stands = "seq = (SELECT max(seq) FROM rlhf.versions w WHERE w.scope = v.scope AND w.id = v.id AND NOT w.lost)"
+
+// Repositories lists the names that have any version, the first to be used first.
+func (db *DB) Repositories(ctx context.Context) ([]string, error) {
+	// Stepping from name to name reads one index entry for each.
+	return collect(ctx, db, func(row pgx.CollectableRow) (string, error) {
+		name, err := pgx.RowTo[[]byte](row)
+		return string(name), err
+	}, `WITH RECURSIVE scopes(name) AS (
+			SELECT min(scope) FROM rlhf.versions
+			UNION ALL SELECT (SELECT min(scope) FROM rlhf.versions WHERE scope > name) FROM scopes WHERE name IS NOT NULL)
+		SELECT `+db.asUTF8("substr(name, 6)")+` FROM scopes WHERE starts_with(name, 'repo:')
+		ORDER BY (SELECT min(seq) FROM rlhf.versions WHERE scope = name)`)
+}
 
 // Pull returns a page of the versions that stand, in the order of the log,
 // from those after one number and up to another.
 func (db *DB) Pull(ctx context.Context, scopes []string, after, upTo int64) ([]Version, error) {
-	return collect(ctx, db, scanVersion, selectVersions+"scope = ANY($1) AND seq > $2 AND seq <= $3 AND "+stands+" ORDER BY seq LIMIT $4", scopes, after, upTo, PageSize)
+	return collect(ctx, db, scanVersion, db.selectVersions()+"scope = ANY($1) AND seq > $2 AND seq <= $3 AND "+stands+" ORDER BY seq LIMIT $4", scopes, after, upTo, PageSize)
 }
 
 // History returns every version of the lessons whose id has a prefix, oldest first.
 func (db *DB) History(ctx context.Context, scopes []string, prefix string) ([]Version, error) {
-	return collect(ctx, db, scanVersion, selectVersions+"scope = ANY($1) AND starts_with(id, $2) ORDER BY seq", scopes, prefix)
+	return collect(ctx, db, scanVersion, db.selectVersions()+"scope = ANY($1) AND starts_with(id, $2) ORDER BY seq", scopes, prefix)
 }
 
 // IDs lists the lessons of which a scope has any version.

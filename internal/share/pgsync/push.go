@@ -84,7 +84,7 @@ func record(ctx context.Context, tx pgx.Tx, writer string, c Change) (r Receipt,
 	var content *string
 	if c.Lesson != nil {
 		encoded, _ := json.Marshal(c.Lesson) // plain data always encodes
-		content = new(string(encoded))
+		content = new(asciiJSON(encoded))
 	}
 	return r, tx.QueryRow(ctx, `INSERT INTO rlhf.versions (token, scope, id, content, digest, lost, writer)
 		VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING seq`, c.Token, c.Scope, c.ID, content, c.Digest(), r.Lost, writer).Scan(&r.Mark.Seq)

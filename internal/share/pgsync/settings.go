@@ -2,19 +2,16 @@ package pgsync
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
-	"rlhf/internal/project"
 	"rlhf/internal/words"
 )
 
@@ -43,39 +40,4 @@ func URL(flag, userDir string) (string, error) {
 		}
 	}
 	return settings.URL, nil
-}
-
-// Repository names a checkout as all its clones do: by its origin, or else by
-// its first commit. It is empty if there is neither.
-func Repository(ctx context.Context, dir string) string {
-	git := func(args ...string) string {
-		out, _ := project.Git(ctx, dir, args...) // no answer is an answer
-		return out
-	}
-	if name := normaliseOrigin(git("remote", "get-url", "origin")); name != "" {
-		return name
-	}
-	if roots := strings.Fields(git("rev-list", "--max-parents=0", "--first-parent", "HEAD", "--")); len(roots) > 0 {
-		return slices.Min(roots)
-	}
-	return ""
-}
-
-// normaliseOrigin drops what differs between clones: scheme, credentials, port,
-// case and ".git". A local path names nothing on another machine, and gives "".
-func normaliseOrigin(origin string) string {
-	scheme, rest, isURL := strings.Cut(origin, "://")
-	separator := "/"
-	if !isURL {
-		rest, separator = origin, ":"
-	}
-	rest, _, _ = strings.Cut(rest[strings.LastIndexByte(rest, '@')+1:], "?")
-	host, path, found := strings.Cut(rest, separator)
-	if !found || scheme == "file" || len(host) < 2 || strings.ContainsAny(host, `/\`) {
-		return ""
-	}
-	if colon := strings.LastIndexByte(host, ':'); colon > strings.LastIndexByte(host, ']') {
-		host = host[:colon]
-	}
-	return strings.TrimSuffix(strings.ToLower(host+"/"+strings.Trim(path, "/")), ".git")
 }

@@ -7,25 +7,6 @@ import (
 	"testing"
 )
 
-func TestClonesAgreeOnTheirName(t *testing.T) {
-	const name = "example.com/acme/api"
-	for origin, want := range map[string]string{
-		"https://example.com/acme/api":                name,
-		"https://me:t0k/en@Example.com/Acme/api.git/": name,
-		"https://example.com/acme/api.git?token=x":    name,
-		"git@example.com:acme/api.git":                name,
-		"ssh://git@example.com:2222/acme/api.git":     name,
-		"/srv/git/api.git":                            "",
-		"file:///srv/git/api.git":                     "",
-		`C:\git\api`:                                  "",
-		"":                                            "",
-	} {
-		if got := normaliseOrigin(origin); got != want {
-			t.Errorf("%q is named %q, want %q", origin, got, want)
-		}
-	}
-}
-
 func TestBadURLsAreNotQuoted(t *testing.T) {
 	for _, url := range []string{
 		"postgres://me:12/sesame@127.0.0.1/db", "postgres://me:a@sesame@127.0.0.1/db", "postgres://me:sesame%zz@127.0.0.1/db",
