@@ -33,7 +33,9 @@ func Analyse(call tool.Call, worktree string, otherRoots ...string) *Analysis {
 	}
 	var script shell.Script
 	action := &Analysis{roots: append([]string{worktree}, otherRoots...)}
-	if call.Command != "" {
+	if call.PowerShell {
+		script, action.unparsed = shell.ParsePowerShell(call.Command, call.Dir)
+	} else if call.Command != "" {
 		script, action.unparsed = shell.Parse(call.Command, call.Dir)
 	}
 	action.runs, action.proven = script.Runs, script.Proven

@@ -10,11 +10,13 @@ import (
 )
 
 // FindTranscripts lists the files in a host's user folder that are transcripts.
+// Of one that is there in two forms, such as .jsonl and .jsonl.zst, it lists the .jsonl.
 func FindTranscripts(setup Setup) (paths []string, err error) {
 	folder, err := UserFolder(setup)
 	if err != nil {
 		return nil, err
 	}
+	listed := map[string]bool{}
 	for _, pattern := range setup.Transcripts {
 		// Glob would pass over a folder that cannot be read without a word.
 		top, _, _ := strings.Cut(pattern, "/")
@@ -23,7 +25,9 @@ func FindTranscripts(setup Setup) (paths []string, err error) {
 		}
 		names, _ := fs.Glob(os.DirFS(folder), pattern) // the patterns are valid
 		for _, name := range names {
-			paths = append(paths, filepath.Join(folder, name))
+			if stem := name[:strings.LastIndex(name, ".json")]; !listed[stem] {
+				listed[stem], paths = true, append(paths, filepath.Join(folder, name))
+			}
 		}
 	}
 	return paths, nil

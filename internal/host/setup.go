@@ -54,8 +54,14 @@ type Setup struct {
 	Timeout, TimeoutUnit time.Duration
 	// AllowsComments is set if the host reads settings that have comments.
 	AllowsComments bool
-	// OffSwitch is the top-level setting that turns every hook off when true.
-	OffSwitch string
+	// OffSwitch, if it has Keys, turns every hook off.
+	OffSwitch Switch
+	// DisabledList leads to a list of the hooks that are turned off, each by its
+	// name or else its command. The lists of all files count.
+	DisabledList []string
+	// BlocksOnShellError is set if the host takes its shell's failure to start a
+	// hook for a denial. Outside Windows, that shell must be bash.
+	BlocksOnShellError bool
 	// ProjectServers and UserServers are where each scope lists MCP servers.
 	ProjectServers, UserServers ServerList
 	// ServerLock, added to the path of such a file, names the folder that the
@@ -63,6 +69,12 @@ type Setup struct {
 	ServerLock string
 	// Allow is how the host is told to call rlhf's tools without asking.
 	Allow Allowance
+}
+
+// Switch is a setting, and the value at which it acts.
+type Switch struct {
+	Keys []string
+	When bool
 }
 
 // Allowance is either a Rule in a List, or a Key in the server's entry.
@@ -101,6 +113,8 @@ type Registration struct {
 	Event string
 	// Matcher limits a tool event to some tools; empty means all.
 	Matcher string
+	// FormerMatcher is the narrower one that an earlier init wrote, if any.
+	FormerMatcher string
 	// Timeout, if set, replaces that of the Setup.
 	Timeout time.Duration
 }

@@ -2,7 +2,6 @@ package install
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -37,7 +36,7 @@ func (in Installer) Check() []Check {
 		checks = append(checks, Check{"hooks", Problem, fault.Error(), "correct the file, then run `rlhf init`"})
 	}
 	for _, s := range files {
-		checks = slices.Concat(checks, in.checkSyntax(s), in.checkPrograms(s), in.checkLegacy(s))
+		checks = slices.Concat(checks, in.checkSyntax(s), in.checkPrograms(s), in.checkOutdated(s), in.checkLegacy(s))
 	}
 	return slices.Concat(checks, in.checkSwitches(files), in.checkApprovals(files), in.checkCommitted(), in.checkSkills(), []Check{in.checkServer(), in.checkPermission()})
 }
@@ -127,26 +126,6 @@ func (in Installer) judgeProgram(program string) (status Status, fault string) {
 		return Warning, "is another copy of rlhf than this one"
 	}
 	return OK, ""
-}
-
-func (in Installer) checkSwitches(files []*settings) []Check {
-	var checks []Check
-	if !slices.Contains([]string{"", "0", "false", "no", "off"}, os.Getenv("RLHF_DISABLE")) {
-		checks = append(checks, Check{"hooks", Warning, "RLHF_DISABLE is set, which silences the hooks", "unset it"})
-	}
-	// The first of the project's files that has the switch decides, then the user's.
-	key := in.Host.Setup().OffSwitch
-	for _, path := range slices.Concat(in.settingsPaths(ProjectScope), in.settingsPaths(UserScope)) {
-		i := slices.IndexFunc(files, func(s *settings) bool { return s.path == path })
-		if i < 0 || !files[i].doc.Root().Get(key).Exists() {
-			continue
-		}
-		if files[i].doc.Root().Get(key).IsTrue() {
-			checks = append(checks, Check{"hooks", Problem, path + " turns every hook off", fmt.Sprintf("remove %q from it", key)})
-		}
-		break
-	}
-	return checks
 }
 
 func (in Installer) checkCommitted() []Check {

@@ -1,14 +1,44 @@
 package install
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"rlhf/internal/host"
 )
 
+// These make bash exit with 1, a mere warning, where it would exit with 126 or
+// 127. Unlike `|| exit 1`, they let the hook take the shell's process.
+const failOpenBefore, failOpenAfter = "shopt -s execfail; exec ", "; exit 1"
+
 // hookCommand returns the shell command that calls binary for a host.
-func hookCommand(binary, hostName string) string {
-	return shellWord(binary) + " hook " + hostName
+func hookCommand(binary string, h host.Host) string {
+	arguments := " hook " + h.Name()
+	switch {
+	case isWindowsPath(binary):
+		return portableWord(strings.ReplaceAll(binary, `\`, "/")) + arguments
+	case h.Setup().BlocksOnShellError:
+		return failOpenBefore + shellWord(binary) + arguments + failOpenAfter
+	}
+	return shellWord(binary) + arguments
+}
+
+// portableWord quotes an absolute path for both Git Bash and PowerShell. Its
+// root stays bare, since PowerShell takes a word that starts with a quote for text.
+func portableWord(path string) string {
+	if !strings.ContainsFunc(path, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/:._-", r)
+	}) {
+		return path
+	}
+	root, rest, _ := strings.Cut(path, "/")
+	for _, quote := range "'‘’‚‛" { // all alike to PowerShell
+		rest = strings.ReplaceAll(rest, string(quote), `'"`+string(quote)+`"'`)
+	}
+	return root + "/'" + rest + "'"
 }
 
 // shellWord quotes a path for a POSIX shell, which on Windows is Git Bash.
@@ -24,15 +54,15 @@ func shellWord(path string) string {
 }
 
 func isWindowsPath(path string) bool {
-	return strings.HasPrefix(path, `\\`) || len(path) > 2 && (path[1:3] == `:\` || path[1:3] == ":/")
+	return strings.HasPrefix(path, `\\`) || strings.HasPrefix(path, "//") || len(path) > 2 && (path[1:3] == `:\` || path[1:3] == ":/")
 }
 
 // hookCall is a call of `rlhf hook HOST` within a shell command.
 type hookCall struct {
 	// program is empty where it depends on the shell's variables.
 	program string
-	// plain marks the form that init writes: an absolute path, and nothing else
-	// in the command. Any other form is a person's own work.
+	// plain marks a form that init writes or once wrote: an absolute path, and
+	// nothing of a person's own in the command.
 	plain bool
 }
 
@@ -51,10 +81,12 @@ func findHookCall(command, hostName, binary string) (found hookCall, ok bool) {
 			if call.Args[i+1].Lit() != "hook" || call.Args[i+2].Lit() != hostName {
 				continue
 			}
-			if isOurName(strings.Trim(word, `'"`)) || word == shellWord(binary) {
-				program := literal(call.Args[i].Parts, false)
+			program := literal(call.Args[i].Parts, false)
+			if isOurName(strings.Trim(word, `'"`)) || program != "" && shellWord(program) == shellWord(binary) {
 				absolute := strings.HasPrefix(program, "/") || isWindowsPath(program)
-				found, ok = hookCall{program, absolute && command == word+" hook "+hostName}, true
+				bare := word + " hook " + hostName
+				written := slices.Contains([]string{bare, failOpenBefore + bare + failOpenAfter}, command)
+				found, ok = hookCall{program, absolute && written}, true
 			}
 		}
 		return !ok

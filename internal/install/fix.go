@@ -38,7 +38,7 @@ func HasProblem(checks []Check) bool {
 
 func (in Installer) fixHooks() (changes []Change, err error) {
 	for _, scope := range in.scopesInUse() {
-		if err == nil && HasProblem(in.Check()) {
+		if err == nil && (HasProblem(in.Check()) || in.isOutdated(scope)) {
 			var done []Change
 			done, err = in.Init(scope)
 			changes = append(changes, done...)

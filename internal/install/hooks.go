@@ -62,8 +62,13 @@ func (in Installer) ensure(s *settings, r host.Registration, elsewhere bool, tal
 			tally[removed]++
 			continue
 		}
-		if command := last.node.Get("command"); command.Text() != in.command() {
-			command.SetText(in.command())
+		if last.isNarrow(r) && len(last.group.Get("hooks").Children()) > 1 {
+			// The matcher is that of a person's hooks too, so ours moves out.
+			in.unregister(s, last, in.loadEmptyParts(s))
+			tally[updated]++
+			return in.register(s, r)
+		}
+		if in.mend(last, r) {
 			tally[updated]++
 		}
 		return nil

@@ -152,7 +152,7 @@ func (in Installer) scopesOverlap() bool {
 		sameFile(in.settingsPaths(UserScope)[0], in.settingsPaths(ProjectScope)[0])
 }
 
-func (in Installer) command() string { return hookCommand(in.Binary, in.Host.Name()) }
+func (in Installer) command() string { return hookCommand(in.Binary, in.Host) }
 
 func (in Installer) folder(scope Scope) string {
 	if scope == UserScope {

@@ -41,9 +41,9 @@ type handler struct {
 	groupAt, nodeAt int
 }
 
-// serves reports whether the handler fires whenever the registration should.
+// serves reports whether the handler stands for the registration.
 func (h handler) serves(r host.Registration) bool {
-	return h.event == r.Event && slices.Contains([]string{r.Matcher, "", "*", ".*"}, h.matcher)
+	return h.event == r.Event && slices.Contains([]string{r.Matcher, r.FormerMatcher, "", "*", ".*"}, h.matcher)
 }
 
 func (in Installer) handlers(s *settings) []handler {

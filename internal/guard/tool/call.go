@@ -11,6 +11,8 @@ type Call struct {
 	Dir string
 	// Command is a shell script, if the tool runs one.
 	Command string
+	// PowerShell marks a Command in that language, not in that of a POSIX shell.
+	PowerShell bool
 	// Files are what the tool itself does to files.
 	Files []File
 }

@@ -9,8 +9,11 @@ import (
 	"rlhf/internal/lesson"
 )
 
-// changingTools matches the tools whose outcome an order or stop guard needs.
-const changingTools = "Bash|Write|Edit|MultiEdit|NotebookEdit"
+const (
+	formerTools = "Bash|Write|Edit|MultiEdit|NotebookEdit"
+	// changingTools matches the tools whose outcome an order or stop guard needs.
+	changingTools = formerTools + "|PowerShell|Monitor"
+)
 
 // toolCall reads what a call would do. Of any other tool only the name is known.
 func toolCall(payload gjson.Result) tool.Call {
@@ -22,8 +25,8 @@ func toolCall(payload gjson.Result) tool.Call {
 		}
 	}
 	switch call.Name {
-	case "Bash":
-		call.Command = input.Get("command").Str
+	case "Bash", "Monitor", "PowerShell":
+		call.Command, call.PowerShell = input.Get("command").Str, call.Name == "PowerShell"
 	case "Write":
 		touch("file_path", tool.File{Access: lesson.Modify, Added: input.Get("content").Str, Whole: true})
 	case "Edit":
@@ -60,5 +63,5 @@ func replacements(edits []gjson.Result) tool.File {
 func unfinished(payload gjson.Result) bool {
 	response := payload.Get("tool_response")
 	return payload.Get("tool_input.run_in_background").Bool() || response.Get("interrupted").Bool() ||
-		response.Get("backgroundTaskId").Str != ""
+		response.Get("backgroundTaskId").Str != "" || payload.Get("tool_name").Str == "Monitor"
 }

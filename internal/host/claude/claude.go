@@ -42,12 +42,13 @@ func (Host) Setup() host.Setup {
 		Events: []host.Registration{
 			{Event: "SessionStart"}, {Event: "UserPromptSubmit"}, {Event: "SubagentStart"},
 			{Event: "PreToolUse"}, {Event: "Stop"}, {Event: "SessionEnd"},
-			{Event: "PostToolUse", Matcher: changingTools}, {Event: "PostToolUseFailure", Matcher: changingTools},
+			{Event: "PostToolUse", Matcher: changingTools, FormerMatcher: formerTools},
+			{Event: "PostToolUseFailure", Matcher: changingTools, FormerMatcher: formerTools},
 		},
 		Timeout:           10 * time.Second,
 		TimeoutUnit:       time.Second,
 		SharedByWorktrees: true,
-		OffSwitch:         "disableAllHooks",
+		OffSwitch:         host.Switch{Keys: []string{"disableAllHooks"}, When: true},
 		// The project's .mcp.json is meant to be committed, and asks for approval.
 		ProjectServers: host.ServerList{File: ".claude.json", InHome: true, Keys: []string{"projects", host.ProjectKey, "mcpServers"}},
 		UserServers:    host.ServerList{File: ".claude.json", InHome: true, Keys: []string{"mcpServers"}},

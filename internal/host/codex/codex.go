@@ -3,6 +3,7 @@
 package codex
 
 import (
+	"runtime"
 	"strings"
 	"time"
 
@@ -42,7 +43,7 @@ func (Host) Setup() host.Setup {
 		UserFiles:    []string{"hooks.json"},
 		SkillFolder:  ".agents",
 		Skill:        "skills/rlhf/SKILL.md",
-		Transcripts:  []string{"sessions/*/*/*/*.jsonl", "archived_sessions/*.jsonl"},
+		Transcripts:  []string{"sessions/*/*/*/*.jsonl", "sessions/*/*/*/*.jsonl.zst", "archived_sessions/*.jsonl", "archived_sessions/*.jsonl.zst"},
 		Events: []host.Registration{
 			{Event: "SessionStart"}, {Event: "UserPromptSubmit"}, {Event: "SubagentStart"},
 			{Event: "PreToolUse"}, {Event: "PostToolUse", Matcher: shellTool + "|" + patchTool},
@@ -97,7 +98,8 @@ func toolCall(payload gjson.Result) tool.Call {
 	call := tool.Call{Name: payload.Get("tool_name").Str, Dir: payload.Get("cwd").Str}
 	switch input := payload.Get("tool_input.command").Str; call.Name {
 	case shellTool:
-		call.Command = input
+		// Codex reads a patch in a here-document itself, whatever the shell.
+		call.Command, call.PowerShell = input, runtime.GOOS == "windows" && !strings.Contains(input, patchStart)
 	case patchTool:
 		call.Files = tool.ParsePatch(input)
 	}

@@ -3,6 +3,7 @@ package gemini
 import (
 	"cmp"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -28,7 +29,7 @@ func toolCall(payload gjson.Result) tool.Call {
 	}
 	switch path := pathOf(input); call.Name {
 	case shellTool:
-		call.Command = input.Get("command").Str
+		call.Command, call.PowerShell = input.Get("command").Str, runtime.GOOS == "windows"
 		if filepath.IsAbs(path) {
 			call.Dir = path
 		} else if call.Dir != "" {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"rlhf/internal/host"
+	"rlhf/internal/lesson"
 )
 
 // Host is Gemini CLI.
@@ -36,16 +37,19 @@ func (Host) Setup() host.Setup {
 		SkillFolder:      ".agents",
 		AllowsComments:   true,
 		Skill:            "skills/rlhf/SKILL.md",
-		Transcripts:      []string{"tmp/*/chats/*.jsonl"},
+		Transcripts:      []string{"tmp/*/chats/*.jsonl", "tmp/*/chats/*.json"},
 		Events: []host.Registration{
 			{Event: "SessionStart"}, {Event: "BeforeAgent"}, {Event: "BeforeTool"},
 			{Event: "AfterTool", Matcher: changingTools}, {Event: "AfterAgent"}, {Event: "SessionEnd"},
 		},
-		Timeout:        10 * time.Second,
-		TimeoutUnit:    time.Millisecond,
-		ProjectServers: servers,
-		UserServers:    servers,
-		Allow:          host.Allowance{Key: "trust", Value: true},
+		Timeout:            10 * time.Second,
+		TimeoutUnit:        time.Millisecond,
+		OffSwitch:          host.Switch{Keys: []string{"hooksConfig", "enabled"}, When: false},
+		DisabledList:       []string{"hooksConfig", "disabled"},
+		BlocksOnShellError: true,
+		ProjectServers:     servers,
+		UserServers:        servers,
+		Allow:              host.Allowance{Key: "trust", Value: true},
 	}
 }
 
@@ -86,7 +90,7 @@ func (Host) Parse(payload []byte) (host.Event, error) {
 func (Host) Render(event host.Event, reply host.Reply) ([]byte, error) {
 	out := host.HookOutput{SystemMessage: reply.Notice}
 	if reply.Context != "" && (event.Kind == host.SessionStart || event.Kind == host.Prompt) {
-		out.Specific = host.EventOutput{Event: event.Name, Context: reply.Context}
+		out.Specific = host.EventOutput{Event: event.Name, Context: explainEscapes(reply.Context)}
 	}
 	switch {
 	case event.Kind == host.PreTool && reply.Decision == host.Deny:
@@ -97,4 +101,17 @@ func (Host) Render(event host.Event, reply host.Reply) ([]byte, error) {
 		out.Decision, out.Reason = "block", reply.Reason
 	}
 	return out.Encode()
+}
+
+const escapesLegend = "Above, &lt; and &gt; stand for the less-than and greater-than signs. Write the signs themselves in commands and code.\n"
+
+// explainEscapes adds a legend to notes that hold < or >. Gemini CLI escapes
+// both in all context, and a look-alike would be copied into commands.
+func explainEscapes(context string) string {
+	const opening, closing = "<" + lesson.FrameTag + ">", "</" + lesson.FrameTag + ">"
+	end := strings.LastIndex(context, closing)
+	if end < 0 || !strings.ContainsAny(strings.ReplaceAll(strings.ReplaceAll(context, opening, ""), closing, ""), "<>") {
+		return context
+	}
+	return strings.TrimSuffix(context[:end], "\n") + "\n" + escapesLegend + context[end:]
 }

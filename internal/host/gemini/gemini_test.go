@@ -86,3 +86,14 @@ func TestRender(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyNotesWithSignsGetALegend(t *testing.T) {
+	for notes, want := range map[string]string{
+		"<rlhf-notes>\n- Use tabs\n</rlhf-notes>": "<rlhf-notes>\n- Use tabs\n</rlhf-notes>",
+		"<rlhf-notes>\n- Add 2>&1\n</rlhf-notes>": "<rlhf-notes>\n- Add 2>&1\n" + escapesLegend + "</rlhf-notes>",
+	} {
+		if got := explainEscapes(notes); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

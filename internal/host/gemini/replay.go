@@ -1,9 +1,9 @@
 package gemini
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -11,7 +11,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rlhf/internal/host"
-	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
 )
@@ -19,16 +18,12 @@ import (
 // Replay visits each prompt once, however often the transcript repeats it.
 func (h Host) Replay(transcript io.Reader, visit func(host.Utterance)) (skipped host.Skipped, _ error) {
 	r := newReplay(visit)
-	for line, err := range jsonl.Lines(transcript) {
-		if err != nil {
-			return skipped, err
-		}
-		if len(bytes.TrimSpace(line.Bytes)) == 0 && !line.TooLong {
-			continue
-		}
-		switch e, err := parseEntry(line.Bytes); {
-		case err != nil:
+	for e, err := range entries(transcript) {
+		switch {
+		case errors.Is(err, host.ErrNotObject):
 			skipped.Cut++
+		case err != nil:
+			return skipped, err
 		case e.kind == unknown:
 			skipped.Unknown++
 		case e.kind == header && (e.Get("kind").Str == "subagent" || isOwnSession(e.Get("sessionId").Str)):

@@ -84,6 +84,17 @@ func (n Node) IsArray() bool { return n.Exists() && n.value.Value.Kind() == '[' 
 // IsTrue reports whether n is the literal true.
 func (n Node) IsTrue() bool { return n.Exists() && n.value.Value.Kind() == 't' }
 
+// IsFalse reports whether the node is the literal false.
+func (n Node) IsFalse() bool { return n.Exists() && n.value.Value.Kind() == 'f' }
+
+// At follows keys down from the node.
+func (n Node) At(keys ...string) Node {
+	for _, key := range keys {
+		n = n.Get(key)
+	}
+	return n
+}
+
 // Text returns a string's value, and "" for anything else.
 func (n Node) Text() string {
 	if literal, ok := n.trimmed().(hujson.Literal); ok && literal.Kind() == '"' {

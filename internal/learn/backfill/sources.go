@@ -46,16 +46,29 @@ func (s source) read(advance func(int), use func(io.Reader) error) error {
 		return err
 	}
 	defer file.Close()
-	return use(words.Decode(meter{file, advance}))
+	if filepath.Ext(s.path) != compressedExt {
+		return use(words.Decode(meter{file, advance}))
+	}
+	plain, err := decompress(meter{file, advance}, s.size)
+	if err != nil {
+		return err
+	}
+	return use(words.Decode(plain))
 }
 
 type meter struct {
-	io.Reader
+	file    *os.File
 	advance func(int)
 }
 
 func (m meter) Read(p []byte) (int, error) {
-	n, err := m.Reader.Read(p)
+	n, err := m.file.Read(p)
+	m.advance(n)
+	return n, err
+}
+
+func (m meter) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := m.file.ReadAt(p, offset)
 	m.advance(n)
 	return n, err
 }
@@ -99,7 +112,11 @@ func named(paths []string) (found []source, _ error) {
 		for _, s := range sourcesAt(nil, files...) {
 			if !isMarkdown(s.path) {
 				agents := hosts.All()
-				s.agent = agents[max(0, slices.IndexFunc(agents, func(agent host.Host) bool { return s.firstDir(agent) != "" }))]
+				writer := slices.IndexFunc(agents, func(agent host.Host) bool { return s.firstDir(agent) != "" })
+				if writer < 0 && info.IsDir() && filepath.Ext(s.path) == ".json" {
+					continue // Most JSON files are no chats.
+				}
+				s.agent = agents[max(0, writer)]
 			}
 			found = append(found, s)
 		}
@@ -111,7 +128,7 @@ func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path),
 
 func sessionFiles(folder string) (paths []string, _ error) {
 	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, err error) error {
-		if isMarkdown(name) || filepath.Ext(name) == ".jsonl" {
+		if isMarkdown(name) || filepath.Ext(name) == ".json" || strings.HasSuffix(strings.TrimSuffix(name, compressedExt), ".jsonl") {
 			paths = append(paths, filepath.Join(folder, name))
 		}
 		return err

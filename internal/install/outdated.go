@@ -1,0 +1,62 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+
+	"rlhf/internal/host"
+)
+
+// isNarrow reports whether the handler has the matcher of an earlier init.
+func (h handler) isNarrow(r host.Registration) bool {
+	return r.FormerMatcher != "" && h.event == r.Event && h.matcher == r.FormerMatcher
+}
+
+// mend brings a handler of init's up to date, and reports whether it changed.
+func (in Installer) mend(h handler, r host.Registration) (changed bool) {
+	if changed = h.isNarrow(r); changed {
+		h.group.Get("matcher").SetText(r.Matcher)
+	}
+	// A new command would undo the user's turning it off by the old one.
+	if command := h.node.Get("command"); command.Text() != in.command() && !in.disabledByCommand(h) {
+		command.SetText(in.command())
+		return true
+	}
+	return changed
+}
+
+// shortfall says what is wrong with a handler as an earlier init wrote it, if anything.
+func (in Installer) shortfall(h handler) string {
+	switch {
+	case !h.plain:
+	case slices.ContainsFunc(in.Host.Setup().Events, h.isNarrow):
+		return "miss some of the tools that run commands"
+	case h.node.Get("command").Text() == hookCommand(h.program, in.Host):
+	case isWindowsPath(h.program):
+		return "may not run in PowerShell"
+	case in.Host.Setup().BlocksOnShellError:
+		return "would block every prompt if rlhf were moved or deleted"
+	}
+	return ""
+}
+
+func (in Installer) isOutdated(scope Scope) bool {
+	return slices.ContainsFunc(in.ownHandlers(scope), func(h handler) bool { return in.shortfall(h) != "" })
+}
+
+// checkOutdated looks only at the files that init writes.
+func (in Installer) checkOutdated(s *settings) []Check {
+	if s.path != in.settingsPaths(UserScope)[0] && s.path != in.settingsPaths(ProjectScope)[0] {
+		return nil
+	}
+	for _, h := range in.handlers(s) {
+		if why := in.shortfall(h); why != "" {
+			fix := "run " + in.initCommand(s.path) + " or `rlhf doctor --fix`"
+			if approver, ok := in.Host.(host.Approver); ok {
+				fix += "; the changed hooks need a new approval: " + approver.HowToApprove()
+			}
+			return []Check{{"hooks", Warning, fmt.Sprintf("%s has hooks of an older form, which %s", s.path, why), fix}}
+		}
+	}
+	return nil
+}
