@@ -67,6 +67,10 @@ func counterpart(cmdlet string) string {
 	return ""
 }
 
+func abbreviates(short, parameter string) bool {
+	return short != "" && strings.HasPrefix(parameter, short)
+}
+
 // fileCommand turns a cmdlet's parameters into the program's flags and operands.
 func fileCommand(program string, args []powerShellWord) string {
 	var paths, destination, content []powerShellWord
@@ -86,7 +90,7 @@ func fileCommand(program string, args []powerShellWord) string {
 			flags += " -a"
 		case program == "rm" && name == "rf":
 			flags += " -rf"
-		case program == "rm" && name != "" && (strings.HasPrefix("recurse", name) || strings.HasPrefix("force", name)):
+		case program == "rm" && (abbreviates(name, "recurse") || abbreviates(name, "force")):
 			flags += " -" + name[:1]
 		case hasValue && name == "destination":
 			i++
