@@ -33,7 +33,7 @@ func TestScripts(t *testing.T) {
 			return isolate(env)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"envfile": cmdEnvFile, "hook": cmdHook, "idof": cmdIDOf, "json": cmdJSON, "lines": cmdLines, "nowhere": cmdNowhere,
+			"envfile": cmdEnvFile, "expand": cmdExpand, "hook": cmdHook, "idof": cmdIDOf, "json": cmdJSON, "lines": cmdLines, "nowhere": cmdNowhere,
 			"verdict": cmdVerdict, "ran": cmdRan, "privatedir": cmdPrivateDir, "propose": cmdPropose, "answer": cmdAnswer, "jsonvar": cmdJSONVar,
 		},
 	})
@@ -136,6 +136,12 @@ func cmdNowhere(ts *testscript.TestScript, neg bool, args []string) {
 			return err
 		}))
 	}
+}
+
+// cmdExpand copies a file with its variables filled in.
+func cmdExpand(ts *testscript.TestScript, neg bool, args []string) {
+	need(ts, !neg && len(args) == 2, "expand FROM TO")
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o600))
 }
 
 // cmdEnvFile sets a variable to a file's contents.

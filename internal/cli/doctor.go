@@ -18,13 +18,15 @@ type doctorReport struct {
 	// Fixed and NotFixed are what --fix did, and what it tried in vain.
 	Fixed    []install.Change `json:"fixed,omitempty"`
 	NotFixed []string         `json:"not_fixed,omitempty"`
+	// SecretsRemoved is what --remove-secrets did.
+	SecretsRemoved []app.Leak `json:"secrets_removed,omitempty"`
 }
 
 func newDoctorCmd(a *runner) *cobra.Command {
-	var fix bool
+	var fix, removeSecrets bool
 	cmd := &cobra.Command{
 		Use:         "doctor [DIR]",
-		Annotations: agentReads("--fix"),
+		Annotations: agentReads("--fix", "--remove-secrets"),
 		Short:       "Check the hooks, the settings, the store and the model",
 		Long: `Check the hooks, the settings, the store, the search model and the last day's
 hook failures, and name the fix for each finding. The exit status is 1 if there
@@ -32,9 +34,15 @@ is a problem; a warning does not change it. It also shows the model that
 reflection uses, its last run and the last day's tokens.
 
 --fix first repairs what it can. It downloads nothing, and changes no line of a
-store's logs.`,
+store's logs.
+
+It also names each file and line that holds what looks like a secret: in the
+stores, the user folder, the team files and rlhf's block in rules files.
+--remove-secrets first replaces those by [redacted], which cannot be undone.
+All else stays, ids included.`,
 		Example: `  rlhf doctor
   rlhf doctor --fix
+  rlhf doctor --remove-secrets
   rlhf doctor --json`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -43,10 +51,18 @@ store's logs.`,
 			if fix {
 				examine = a.repair
 			}
+			var cleaned []app.Leak
+			if removeSecrets {
+				var err error
+				if cleaned, err = a.removeSecrets(cmd.Context()); err != nil {
+					return err
+				}
+			}
 			report, err := examine(cmd.Context())
 			if err != nil {
 				return err
 			}
+			report.SecretsRemoved = cleaned
 			err = a.print(report, func(w io.Writer) { printChecks(w, report.Checks) })
 			if err == nil && !report.OK {
 				return errReported
@@ -55,7 +71,24 @@ store's logs.`,
 		},
 	}
 	cmd.Flags().BoolVar(&fix, "fix", false, "repair the hooks, the skill, the model, the index, the views and the store's folder")
+	cmd.Flags().BoolVar(&removeSecrets, "remove-secrets", false, "replace the secrets in what is stored by [redacted]")
 	return cmd
+}
+
+func (a *runner) removeSecrets(ctx context.Context) ([]app.Leak, error) {
+	mem, err := app.Open(a.options())
+	if err != nil {
+		return nil, err
+	}
+	defer mem.Close()
+	cleaned, err := mem.RemoveSecrets(ctx)
+	for _, leak := range cleaned {
+		a.say("removed secrets from %s", words.OneLine(leak.String()))
+	}
+	if len(cleaned) > 0 {
+		a.say("replace those secrets: git history, backups, transcripts and a sync database may still hold them")
+	}
+	return cleaned, err
 }
 
 // repair diagnoses afterwards, so that the report holds what is left to do.
@@ -97,6 +130,7 @@ func (a *runner) diagnose(ctx context.Context) (doctorReport, error) {
 	}
 	defer mem.Close()
 	checks = append(checks, install.CheckMemory(ctx, mem)...)
+	checks = append(checks, install.CheckSecrets(mem)...)
 	checks = append(checks, install.CheckModel())
 	checks = append(checks, install.CheckReflection(install.Found(installers), mem.Config.Reflect, mem.Now())...)
 	return doctorReport{OK: !install.HasProblem(checks), Checks: checks}, nil

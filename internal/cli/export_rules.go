@@ -10,6 +10,7 @@ import (
 	"rlhf/internal/learn/rulesfile"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/redact"
 	"rlhf/internal/words"
 )
 
@@ -58,6 +59,11 @@ func (a *runner) exportRules(mem *app.App, options rulesOptions) error {
 		return err
 	}
 	block, included := rulesfile.Block(lessons)
+	for _, l := range included {
+		if err := redact.CheckShared(l.ID, append([]string{l.Wording()}, l.Within...)); err != nil {
+			return err
+		}
+	}
 	result := rulesExport{Path: options.target.Path(mem.Project.Worktree), Lessons: idsOf(included), LeftOut: len(lessons) - len(included)}
 	if options.file != "" {
 		result.Path = a.inDir(options.file)

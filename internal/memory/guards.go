@@ -62,8 +62,11 @@ func (m *Memory) build(r GuardRequest, byHand bool) (lesson.Guard, error) {
 	if given == nil {
 		return lesson.Guard{}, errors.New("those words name nothing that can be checked; give the command or path outright (see `rlhf guard add --help`), or keep them as a lesson with `rlhf learn`")
 	}
-	g := *given
-	g.State, g.Mode, g.Instead = lesson.GuardOn, cmp.Or(r.Mode, g.Mode, lesson.Deny), redact.Text(g.Instead)
+	g, err := redact.Guard(*given)
+	if err != nil {
+		return g, err
+	}
+	g.State, g.Mode = lesson.GuardOn, cmp.Or(r.Mode, g.Mode, lesson.Deny)
 	if g.ByHand, g.ModeChosen = byHand, r.Mode != ""; r.Source == lesson.FromAgent {
 		g.State, g.ModeChosen = lesson.GuardProposed, false
 	}

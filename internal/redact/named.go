@@ -53,10 +53,16 @@ func secretAfter(text string, start, end int) (from, to int, ok bool) {
 	kind := secrecyOf(name)
 	if kind == keyName && strings.HasSuffix(text[:start], " ") {
 		// The word before may say what key it is: "API key".
-		kind = secrecyOf(strings.TrimSpace(text[max(0, start-len("idempotency ")):start]) + name)
+		kind = secrecyOf(strings.TrimSpace(text[max(0, start-len("subscription ")):start]) + name)
 	}
-	if kind == plainName || strings.HasSuffix(text[:start], "${") || strings.HasSuffix(text[:start], "$") {
+	if strings.HasSuffix(text[:start], "${") || strings.HasSuffix(text[:start], "$") {
 		return 0, 0, false
+	}
+	if kind == plainName {
+		return vendorSecret(text, start, end)
+	}
+	if from, to, ok = elementSecret(text, start, end, kind); ok {
+		return from, to, true
 	}
 	how, rest := linkAfter(name, text[end:])
 	if how == unlinked {
@@ -90,7 +96,10 @@ func secrecyOf(name string) secrecy {
 		return plainName
 	}
 	owner := strings.TrimRight(name[:len(name)-len("key")], "_-")
+	_, isVendor := keyLengths(owner)
 	switch {
+	case isVendor, endsIn(owner, "app", "application", "consumer", "subscription"):
+		return tokenName
 	case endsIn(owner, "api", "access", "secret", "private", "auth", "signing", "encryption", "master", "license", "account"):
 		return tokenName
 	case endsIn(owner, "cache", "primary", "foreign", "sort", "partition", "public", "idempotency"):
@@ -111,6 +120,9 @@ func endsIn(name string, suffixes ...string) bool {
 
 // linkAfter reads what follows a name, and returns the text from the value on.
 func linkAfter(name, after string) (link, string) {
+	if rest, ok := valueField(after); ok && name != "" {
+		return assigned, rest
+	}
 	closed := strings.TrimLeft(after, "\\\"'`]*")
 	rest := trimBlanks(closed)
 	for _, sign := range [...]string{"==", "::", ":=", "=>", "=", ":", "："} {
@@ -121,6 +133,8 @@ func linkAfter(name, after string) (link, string) {
 			return unlinked, ""
 		case sign == "=" && rest == closed:
 			return assigned, value
+		case strings.HasPrefix(value, "\n") && sign == ":":
+			return adjacent, keyBelow(value)
 		default:
 			return labelled, trimBlanks(strings.TrimPrefix(value, "** "))
 		}
@@ -134,6 +148,15 @@ func linkAfter(name, after string) (link, string) {
 	return verbAfter(rest)
 }
 
+// keyBelow returns the text from the next line on, if that line is one word.
+func keyBelow(text string) string {
+	text = strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(text, "\n"), "```\n"), " \t")
+	if line, _, _ := strings.Cut(text[:min(len(text), 4096)], "\n"); strings.ContainsAny(line, " :") {
+		return ""
+	}
+	return text
+}
+
 // verbAfter reads "is", also after a few words as in "for the database is".
 func verbAfter(text string) (link, string) {
 	word, rest, _ := strings.Cut(text, " ")
@@ -145,9 +168,15 @@ func verbAfter(text string) (link, string) {
 		if word == "is" || word == "is:" || word == "was" || word == "ist" || word == "est" {
 			return stated, trimBlanks(strings.TrimPrefix(rest, "now "))
 		}
+		if reach > 0 && strings.HasSuffix(word, ":") {
+			return adjacent, rest
+		}
 		word, rest, _ = strings.Cut(rest, " ")
 	}
-	return adjacent, strings.TrimPrefix(text, "to ")
+	for _, filler := range [...]string{"to ", "- ", "— ", "-> ", "("} {
+		text = strings.TrimPrefix(text, filler)
+	}
+	return adjacent, text
 }
 
 func trimBlanks(text string) string { return strings.TrimLeft(text, " \t") }

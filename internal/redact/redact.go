@@ -15,10 +15,15 @@ const maxPasses = 8
 
 // Text replaces secrets by Mark and home folders by "~", and keeps the rest.
 // Redacting the result again changes nothing.
-func Text(s string) string {
+func Text(s string) string { return hide(s, true) }
+
+// Secrets is Text for secrets alone: home folders stay.
+func Secrets(s string) string { return hide(s, false) }
+
+func hide(s string, homes bool) string {
 	// One replacement can give another its context, so repeat until none applies.
 	for range maxPasses {
-		clean := hideNamedValues(applyRules(s))
+		clean := hideNamedValues(hideShapes(applyRules(hideManifestData(s), homes)))
 		if clean == s {
 			break
 		}

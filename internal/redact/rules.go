@@ -11,6 +11,8 @@ import (
 type rule struct {
 	// cues are in lower case.
 	cues []string
+	// needs, if set, must be in the text as well.
+	needs string
 	// The first group that takes part in a match is what gets replaced.
 	pattern string
 	// accept, if set, has the last word on a match.
@@ -42,17 +44,16 @@ var rules = [...]rule{
 	{cues: []string{"private key"}, pattern: `(-----BEGIN ` + keyLabel + `(?:` + keyGap + `*(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*|[A-Za-z0-9+/=]{16,}))+(?:` + keyGap + `+[A-Za-z0-9+/=]+(?:…|$))?)`},
 	{cues: []string{"private key"}, pattern: `((?:[A-Za-z0-9+/=]{16,}` + keyGap + `*)+(?:[A-Za-z0-9+/=]+` + keyGap + `*){0,2}-----END ` + keyLabel + `)`},
 
-	{cues: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}, pattern: edge + `((?:gh[pousr]|github_pat)_\w{16,})`, accept: isToken},
-	{cues: []string{"glpat-", "glrt-", "gldt-", "glptt-", "glcbt-"}, pattern: edge + `(gl(?:pat|rt|dt|ptt|cbt)-[\w-]{16,}(?:\.[\w-]+)*)`, accept: isToken},
-	{cues: []string{"akia", "asia", "abia"}, pattern: edge + `(A[KSB]IA[A-Z0-9]{16})\b`},
-	{cues: []string{"sk-", "xai-", "pplx-"}, pattern: edge + `((?:sk|xai|pplx)-[\w-]{20,})`, accept: isRandomToken},
-	{cues: []string{"sk-ant-", "sk-proj-"}, pattern: edge + `(sk-(?:ant|proj)-[\w-]{12,})`, accept: isToken},
-	{cues: []string{"xox", "xapp-"}, pattern: edge + `((?:xox[a-z]|xapp)-[\w-]{10,})`, accept: isToken},
-	{cues: []string{"sk_", "rk_", "whsec_"}, pattern: edge + `((?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{10,})`, accept: isToken},
-	{cues: []string{"aiza", "ya29.", "gocspx-"}, pattern: edge + `((?:AIza|ya29\.|GOCSPX-)[\w-]{20,}(?:\.[\w-]+)*)`, accept: isToken},
-	{cues: []string{"npm_", "hf_", "gsk_", "shpat_", "dop_v1_", "lin_api_", "sbp_", "ntn_"}, pattern: edge + `((?:npm|hf|gsk|shpat|dop_v1|lin_api|sbp|ntn)_[A-Za-z0-9]{24,})`, accept: isToken},
-	{cues: []string{"pypi-", "dckr_pat_", "hvs.", "age-secret-key-"}, pattern: edge + `((?:pypi-Ag|dckr_pat_|hvs\.|AGE-SECRET-KEY-)[\w-]{20,})`, accept: isToken},
-	{cues: []string{"sg."}, pattern: edge + `(SG\.[\w-]{16,}\.[\w-]{16,})`},
+	// Tokens that no prefix gives away; the others are in the table of shapes.
+	{cues: []string{".atlasv1."}, pattern: `(\w{14}\.atlasv1\.[\w=-]{40,})`},
+	{cues: []string{"q~"}, pattern: `([\w~.]{3}\dQ~[\w~.-]{30,}[\w~-])`},
+	{cues: []string{"_mmk"}, pattern: `(\w{36}_mmk)\b`},
+	{cues: []string{".acc_", ".acc-"}, pattern: `([a-z]+_\w+\.\w+\.acc[_-][\w-]{10,}\.[\w+/=-]{30,})`},
+	{cues: []string{":aa"}, pattern: `(\d{5,}:AA[\w-]{32,})`},
+	{cues: []string{"-us1", "-us2", "-us3", "-us4", "-us5", "-us6", "-us7", "-us8", "-us9"}, pattern: `\b([0-9a-f]{32}-us\d\d?)\b`},
+	{cues: []string{"0|", "1|", "2|", "3|", "4|", "5|", "6|", "7|", "8|", "9|"}, pattern: `\b\d{15,16}\|([\w-]{27,})`, accept: isScrambled},
+	{cues: []string{"contribsys__com"}, pattern: `CONTRIBSYS__COM\W+(\w{8}:\w{8})`},
+	{cues: []string{"webhookb2/"}, pattern: `/webhookb2/([\w@/-]{40,})`},
 	{cues: []string{"eyj"}, pattern: edge + `(eyJ[\w-]{8,}(?:\.[\w-]+){1,4})`},
 	{cues: []string{"hooks.slack.", "webhooks/"}, pattern: `(?:hooks\.slack\.com/(?:services|workflows|triggers)|/api/webhooks/\d+)/([\w/-]{20,})`, accept: isToken},
 
@@ -60,8 +61,13 @@ var rules = [...]rule{
 	{cues: []string{"authorization"}, pattern: `(?i)authorization\\?["']?\s*[:=]\s*\\?["']?([\w.~+/=-]{16,})`, accept: isRandomToken},
 	{cues: []string{"bearer "}, pattern: `(?i)\bbearer +([\w.~+/-]{11,}[\w=]=*)`, accept: isRandomToken},
 	{cues: []string{"cookie:"}, pattern: `(?i)\bcookie: *[\w.-]+=([^\s"']+(?: [\w.-]+=[^\s"']+)*)`, accept: isLiteral},
-	{cues: []string{"://"}, pattern: `://[^\s/:@"']*:([^\s/"']+)@`, accept: isLiteral},
-	{cues: []string{"://"}, pattern: `://([\w-]{20,})@`, accept: isRandomToken},
+	{cues: []string{"://"}, needs: "@", pattern: `://[^\s/:@"']*:([^\s/"']+)@`, accept: isLiteral},
+	// A password with a slash must not be a port and a path, which only a database's URL rules out.
+	{cues: []string{"://"}, needs: "@", pattern: `://[^\s/:@"'\[]*:([^\s/@"']*/[^\s@"']*)@[\w\[]`, accept: isNotPortAndPath},
+	{cues: []string{"postgres", "mysql:", "redis", "amqp", "mongodb"}, needs: "@", pattern: `\b(?:postgres|postgresql|mysql|rediss?|amqps?|mongodb)(?:\+\w+)?://\w*:(\d+/[\w/+=]*)@\w`},
+	{cues: []string{"@tcp", "@unix(", "@("}, pattern: `[\w.-]:([^\s"'/][^\s"']*)@(?:tcp[46]?|unix)?\([^\s)]*\)/`, accept: isLiteral},
+	{cues: []string{"sqlplus ", "jdbc:oracle:"}, pattern: `(?:sqlplus +(?:-\w+ +)*|jdbc:oracle:\w+:)\w+/([^\s@"']+)`, accept: isLiteral},
+	{cues: []string{"://"}, needs: "@", pattern: `://([\w-]{20,})@`, accept: isRandomToken},
 	{cues: []string{"sig=", "signature="}, pattern: `(?i)[?&](?:sig|[\w-]*signature)=([\w%+/=-]{16,})`},
 
 	{cues: []string{"curl "}, pattern: `\bcurl` + options + `(?:-[a-zA-Z]*[uU] *|--(?:proxy-)?user[ =])(?:"[^":\n]*:([^"\n]+)"|'[^':\n]*:([^'\n]+)'|[^\s:"']*:` + argument + `)`, accept: isLiteral},
@@ -77,11 +83,12 @@ var rules = [...]rule{
 	{cues: []string{"home/", "users/"}, pattern: `(?:^|[^\w.~/})\]*@-]|file://|\\[nrt]|\s-[A-Za-z])((?:/var)?/home/` + userName + `|(?:(?:/mnt)?/[a-z])?/Users/` + userName + `)`, accept: isPersonalFolder, with: "~"},
 }
 
-func applyRules(text string) string {
+// applyRules applies those for secrets, and if asked those for home folders.
+func applyRules(text string, homes bool) string {
 	lower := strings.ToLower(text)
 	pairs := pairsIn(lower)
 	for i := range rules {
-		if r := &rules[i]; r.isCued(lower, &pairs) {
+		if r := &rules[i]; (homes || r.with == "") && r.isCued(lower, &pairs) {
 			text = r.apply(text)
 		}
 	}
@@ -91,7 +98,7 @@ func applyRules(text string) string {
 func (r *rule) isCued(lower string, pairs *pairSet) bool {
 	for _, cue := range r.cues {
 		if pairs.mayHold(cue) && startsWord(lower, cue) {
-			return true
+			return strings.Contains(lower, r.needs)
 		}
 	}
 	return false

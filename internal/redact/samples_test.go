@@ -63,6 +63,9 @@ var secretSamples = []string{
 	"try «ghp_{a36}»", "try «AKIA{U16}»", "try «sk-ant-api03-{a93}AA»", "try «SK{x32}»",
 	"try «{d10}:AA{a33}»", "try «{a14}.atlasv1.{a67}»", "try «{a3}8Q~{a34}»", "try «{x32}-us14»",
 	"try «gsk_{a52}»", "try «r8_{a37}»", "try «sbp_{x40}»", "try «whsec_{a32}»", "try «tskey-auth-{a12}-{a32}»",
+	"the password is «swordfish» and the user is bob", "api key:\n«{x32}»\nthanks", "token for staging: «{uuid}»",
+	"postgres://app:«{d3}/{a9}»@db/app", "<password>\n  <![CDATA[«{a4}<{a6}»]]>\n</password>", "stripe key «{x32}»",
+	"kind: Secret\nmetadata:\n  name: db\ndata:\n  url: «{b24}»\n",
 	"post to https://discord.com/api/webhooks/{d18}/«{a68}»",
 }
 
@@ -85,6 +88,8 @@ var harmlessSamples = []string{
 	"s.replaceAllOccurrencesNow()", "see pul-request-template", "github: {x40}", "sentry release {x40}",
 	"the secret is to keep functions small", "token = lexer.next()", "key: user.profile.displayName",
 	"<add key=\"Timeout\" value=\"30000\" />", "- name: LOG_LEVEL\n  value: debug", "KMS_KEY_ID={uuid}",
+	"s.ListObjectsV2WithContext(ctx)", "heroku: {x40}", "docker://registry:5000/app@sha256:{x64}", "http://[::1]:80/a@b",
+	"kind: ConfigMap\ndata:\n  level: debug\n", "token:\n  path: a1b2c3d4e5f6a7b8c9", "http://${HOST}:${PORT}/a@b",
 }
 
 var hole = regexp.MustCompile(`\{(uuid|[abdlUxX]\d+)\}`)

@@ -28,7 +28,12 @@ func readValue(text string, how link) value {
 	word := bareWord(text, how)
 	rest := trimBlanks(text[len(word):])
 	endsLine := rest == "" || rest[0] == '\n' || rest[0] == '\r'
-	return value{text: word, endsLine: endsLine, endsClause: endsLine || strings.ContainsAny(rest[:1], ",.;)")}
+	return value{text: word, endsLine: endsLine, endsClause: endsLine || strings.ContainsAny(rest[:1], ",.;)") || how == stated && startsClause(rest)}
+}
+
+func startsClause(text string) bool {
+	word, _, _ := strings.Cut(text, " ")
+	return isOneOf(word, "and so but if btw - —")
 }
 
 func closingQuote(text, quote string) int {
@@ -74,11 +79,11 @@ func (v value) isSecret(name string, kind secrecy, how link) bool {
 	}
 	switch {
 	case kind == keyName:
-		return len(v.text) >= 16 && isRandomToken(v.text) && !strings.ContainsAny(v.text, " .:") &&
+		return len(v.text) >= 16 && isRandomToken(v.text) && !strings.ContainsAny(strings.TrimPrefix(v.text, "base64:"), " .:") &&
 			(!isHex(v.text) || name == strings.ToUpper(name))
 	case how == adjacent:
 		return looksRandom(v.text) && !strings.Contains(v.text, " ") && !isTerm(v.text) &&
-			(len(v.text) >= 16 && !isHex(v.text) || kind == passwordName && hasDigit(v.text))
+			(len(v.text) >= 16 && !isNumber(v.text) || kind == passwordName && hasDigit(v.text))
 	case how == assigned, how == labelled && quoted:
 		return kind == passwordName && !isStopWord(v.text) || len(v.text) >= 6 && !isNumber(v.text) || len(v.text) >= 8
 	case kind == passwordName:
@@ -157,7 +162,7 @@ func isDescription(word string) bool {
 		endsIn(word, "ed", "ing", "ble", "ly", "ive", "ful", "less", "ent", "ant", "ary", "ory", "al", "ous", "where") ||
 		isOneOf(word, "wrong right correct incorrect valid invalid empty blank weak strong short long fine good safe unsafe "+
 			"secure insecure known unknown hidden shown gone lost stale reset unset same public private plaintext plain "+
-			"default random unique simple complex below above ready broken stolen mine yours done")
+			"default random unique simple complex below above ready broken stolen mine yours done kept held sent read written given taken chosen")
 }
 
 func isToken(text string) bool { return !strings.Contains(strings.ToLower(text), "xxxxxxxx") }
@@ -173,6 +178,13 @@ func isRandomToken(text string) bool {
 
 func isCredential(text string) bool {
 	return isLiteral(text) && isToken(text) && (looksRandom(text) || len(text) >= 16 || text[1:] != strings.ToLower(text[1:]))
+}
+
+func isNotPortAndPath(text string) bool {
+	rest := strings.TrimLeft(text, digits)
+	isPort := rest != text && strings.ContainsAny(rest[:1], "/?#,;)]") || strings.HasPrefix(strings.ToLower(text), "port/")
+	head, _, _ := strings.Cut(text, "/")
+	return !isPort && isLiteral(text) && (head == "" || !isVariable(head))
 }
 
 func isPersonalFolder(path string) bool {

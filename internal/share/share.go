@@ -36,7 +36,7 @@ func (s *Sharer) Shareable(prefix string) (team.Shared, error) {
 	if l.Offer != nil {
 		l.ID = l.Offer.ID
 	}
-	return team.From(l).Checked()
+	return team.Outgoing(l)
 }
 
 // Share writes a lesson to the checkout's team folder, and returns the path.

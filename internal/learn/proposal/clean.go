@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -85,7 +84,7 @@ func cleanList(items []string) (clean []string, _ error) {
 	}
 	for _, item := range items {
 		if utf8.RuneCountInString(item) > maxItemChars {
-			return nil, fmt.Errorf("%q is over the limit of %d characters; shorten it", words.Clip(item, 40), maxItemChars)
+			return nil, fmt.Errorf("%q is over the limit of %d characters; shorten it", words.Clip(redact.Text(item), 40), maxItemChars)
 		}
 		clean = append(clean, words.OneLine(redact.Text(item)))
 	}
@@ -97,19 +96,19 @@ func cleanGuard(given *lesson.ProposedGuard) (*lesson.ProposedGuard, error) {
 	if given == nil || len(given.Checks)+len(given.Stops) == 0 {
 		return nil, nil
 	}
-	g, err := guard.Normalise(lesson.Guard{Mode: given.Mode, Checks: given.Checks, Stops: given.Stops, Passes: given.Passes})
+	g, err := redact.Guard(lesson.Guard{Mode: given.Mode, Checks: given.Checks, Instead: given.Instead, Stops: given.Stops, Passes: given.Passes})
+	if err == nil {
+		g, err = guard.Normalise(g)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("guard: %w", err)
 	}
-	if checks, _ := json.Marshal(g.Checks); strings.Contains(redact.Text(string(checks)), redact.Mark) && !strings.Contains(string(checks), redact.Mark) {
-		return nil, errors.New("guard: a check holds what looks like a secret; check for its name, and not its value")
-	}
-	clean := &lesson.ProposedGuard{Mode: given.Mode, Checks: g.Checks, Stops: slices.Clone(g.Stops), Passes: slices.Clone(g.Passes)}
-	clean.Instead = words.Clip(words.OneLine(redact.Text(given.Instead)), maxItemChars)
+	clean := &lesson.ProposedGuard{Mode: given.Mode, Checks: g.Checks, Stops: g.Stops, Passes: g.Passes}
+	clean.Instead = words.Clip(words.OneLine(g.Instead), maxItemChars)
 	for _, examples := range [][]lesson.Example{clean.Stops, clean.Passes} {
 		for i := range examples {
 			for _, field := range examples[i].Fields() {
-				if *field = redact.Text(*field); utf8.RuneCountInString(*field) > maxItemChars {
+				if utf8.RuneCountInString(*field) > maxItemChars {
 					return nil, fmt.Errorf("guard: an example is over the limit of %d characters; shorten it", maxItemChars)
 				}
 			}

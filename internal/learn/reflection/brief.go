@@ -17,6 +17,7 @@ import (
 	"rlhf/internal/jsonl"
 	"rlhf/internal/learn/proposal"
 	"rlhf/internal/lesson"
+	"rlhf/internal/redact"
 	"rlhf/internal/words"
 )
 
@@ -103,6 +104,8 @@ func line(value any) string {
 
 func (m message) line() string {
 	const replyChars, callChars = 160, 100
+	// What an earlier release indexed may hold a secret that it did not know.
+	m.Feedback = redact.Feedback(m.Feedback)
 	action, _ := m.Turn.LastAction()
 	did := words.Clip(words.OneLine(cmp.Or(action.Command, action.Path)), callChars)
 	if did != "" && action.Command == "" {

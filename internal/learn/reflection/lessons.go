@@ -7,6 +7,7 @@ import (
 
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/redact"
 	"rlhf/internal/store/erase"
 	"rlhf/internal/words"
 )
@@ -103,6 +104,6 @@ func lessonLine(l lesson.Lesson, lacksCues bool) string {
 		Guard     bool     `json:"has_guard,omitempty"`
 		LacksCues bool     `json:"lacks_cues,omitempty"`
 		Dropped   bool     `json:"dropped,omitempty"`
-	}{l.ID, l.Text, l.Within, lesson.Day(l.LastSeen), l.Guard != nil, lacksCues, l.Status == lesson.Forgotten}
+	}{l.ID, redact.Text(l.Text), l.Within, lesson.Day(l.LastSeen), l.Guard != nil, lacksCues, l.Status == lesson.Forgotten}
 	return line(shown)
 }

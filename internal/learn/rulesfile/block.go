@@ -87,3 +87,11 @@ func withoutImports(text string) string {
 	}
 	return out.String()
 }
+
+// BlockIn locates the marked block in a file's text. With none, from equals to.
+func BlockIn(text string) (from, to int) {
+	if from = strings.Index(text, beginMark); from < 0 {
+		return 0, 0
+	}
+	return from, from + max(0, strings.Index(text[from:], endMark))
+}

@@ -129,7 +129,11 @@ func (o *optIn) follow(l lesson.Lesson, arrived string) error {
 	}
 	// Words that were sent once are news again after somebody else's version.
 	sent := shared.Digest() == o.Last.Digest() && (arrived == "" || arrived == o.Last.Base)
-	if !sent && shared.Digest() != arrived {
+	isNews := !sent && shared.Digest() != arrived
+	if _, err := team.Outgoing(l); err != nil && (isNews || !o.Delivered) {
+		return err
+	}
+	if isNews {
 		if arrived != "" {
 			o.Base = arrived
 		}

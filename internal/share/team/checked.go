@@ -15,6 +15,14 @@ import (
 	"rlhf/internal/words"
 )
 
+// Outgoing returns what leaves the machine of a lesson, unless that holds a secret.
+func Outgoing(l lesson.Lesson) (Shared, error) {
+	if err := redact.CheckShared(l.ID, From(l)); err != nil {
+		return Shared{}, err
+	}
+	return From(l).Checked()
+}
+
 // Checked returns what arrived from outside as it will be shown and stored, or
 // says why it cannot be a lesson. What cannot be seen is removed, so that the
 // user accepts no more than they read.

@@ -15,18 +15,30 @@ import (
 
 // Redact returns a line of a log as valid UTF-8 with no secrets. All else in
 // it stays as it was written.
-func Redact(log Log, line []byte) []byte {
-	if line = jsonl.Trim(line); isObject(line) {
-		return redactObject(log, line)
+func Redact(log Log, line []byte) []byte { return redactLine(log, line, redact.Text) }
+
+// WithoutSecrets is Redact for secrets alone. A line or a JSON document with
+// none is returned byte for byte.
+func WithoutSecrets(log Log, line []byte) []byte {
+	clean := redactLine(log, line, redact.Secrets)
+	if bytes.Equal(clean, line) || bytes.Equal(clean, redactLine(log, line, func(text string) string { return text })) {
+		return line
 	}
-	return redactDamaged(log, line)
+	return clean
 }
 
-func redactObject(log Log, object []byte) []byte {
+func redactLine(log Log, line []byte, hide func(string) string) []byte {
+	if line = jsonl.Trim(line); isObject(line) || bytes.HasPrefix(line, []byte("[")) && json.Valid(line) {
+		return redactObject(log, line, hide)
+	}
+	return redactDamaged(log, line, hide)
+}
+
+func redactObject(log Log, object []byte, hide func(string) string) []byte {
 	e := editor{text: string(bytes.ToValidUTF8(object, []byte("\uFFFD"))), log: log}
-	e.walk("", gjson.Parse(e.text))
+	e.walk("", gjson.Parse(e.text), hide)
 	clean := slices.Concat(e.done, []byte(e.text[e.offset:]))
-	if log != Feedback || bytes.Equal(clean, object) || strings.TrimSpace(gjson.Get(e.text, "id").String()) != "" {
+	if log != Feedback || object[0] != '{' || bytes.Equal(clean, object) || strings.TrimSpace(gjson.Get(e.text, "id").String()) != "" {
 		return clean
 	}
 	// A record with no id is named by its content, and lessons cite that name.
@@ -40,8 +52,8 @@ func redactObject(log Log, object []byte) []byte {
 const maxFalseStarts = 64
 
 // redactDamaged keeps the whole records on a torn line fit to be salvaged.
-func redactDamaged(log Log, line []byte) (clean []byte) {
-	debris := func(text []byte) string { return redact.Text(strings.ToValidUTF8(string(text), "\uFFFD")) }
+func redactDamaged(log Log, line []byte, hide func(string) string) (clean []byte) {
+	debris := func(text []byte) string { return hide(strings.ToValidUTF8(string(text), "\uFFFD")) }
 	for from, falseStarts := 0, 0; falseStarts < maxFalseStarts; {
 		found := bytes.Index(line[from:], []byte(`{"`))
 		if found < 0 {
@@ -53,7 +65,7 @@ func redactDamaged(log Log, line []byte) (clean []byte) {
 			from, falseStarts = from+1, falseStarts+1
 			continue
 		}
-		clean = append(append(clean, debris(line[:from])...), redactObject(log, object)...)
+		clean = append(append(clean, debris(line[:from])...), redactObject(log, object, hide)...)
 		line, from = line[from+len(object):], 0
 	}
 	return append(clean, debris(line)...)
@@ -67,18 +79,25 @@ type editor struct {
 	offset int
 }
 
-func (e *editor) walk(key string, value gjson.Result) {
+func (e *editor) walk(key string, value gjson.Result, hide func(string) string) {
 	switch {
 	case e.log == Journal && key == "guard":
-		// A changed pattern would be another guard; its examples are free text.
+		// A changed pattern would be another guard, so only a secret is worth it.
 		value.ForEach(func(name, inner gjson.Result) bool {
-			if name.Str == "stops" || name.Str == "passes" {
-				e.walk(name.Str, inner)
+			if name.Str == "stops" || name.Str == "passes" || name.Str == "instead" {
+				e.walk(name.Str, inner, hide)
+			} else {
+				e.walk(name.Str, inner, func(text string) string {
+					if hide(text) == text {
+						return text
+					}
+					return redact.Secrets(text)
+				})
 			}
 			return true
 		})
 	case value.Type == gjson.String && !isName(key):
-		if clean := redactValue(key, value.Str); clean != value.Str {
+		if clean := redactValue(key, value.Str, hide); clean != value.Str {
 			e.done = append(append(e.done, e.text[e.offset:value.Index]...), quote(clean)...)
 			e.offset = value.Index + len(value.Raw)
 		}
@@ -87,7 +106,7 @@ func (e *editor) walk(key string, value gjson.Result) {
 			if value.IsObject() {
 				key = name.Str
 			}
-			e.walk(key, inner)
+			e.walk(key, inner, hide)
 			return true
 		})
 	}
@@ -104,15 +123,12 @@ func isName(key string) bool {
 }
 
 // redactValue also hides a word that only its field's name shows to be a secret.
-func redactValue(key, value string) string {
+func redactValue(key, value string, hide func(string) string) string {
 	if strings.ContainsAny(value, " \t\r\n\"\\") {
-		return redact.Text(value)
+		return hide(value)
 	}
 	named := `"` + key + `": "` + value + `"`
-	if redact.Text(named) == named {
-		return value
-	}
-	if clean := redact.Text(value); clean != value {
+	if clean := hide(value); clean != value || hide(named) == named {
 		return clean
 	}
 	return redact.Mark
