@@ -48,18 +48,18 @@ func valueField(afterName string) (rest string, ok bool) {
 
 // vendorSecret locates a key that is given to the bare name of its vendor.
 func vendorSecret(text string, start, end int) (from, to int, ok bool) {
-	if end == start || end == len(text) || text[end] == ' ' && !strings.HasPrefix(text[end:], " =") {
+	if end-start < len("jira") || end == len(text) || text[end] == ' ' && !strings.HasPrefix(text[end:], " =") {
 		return 0, 0, false
 	}
 	how, rest := linkAfter("", text[end:])
 	if how != assigned && how != labelled {
 		return 0, 0, false
 	}
-	v := readValue(rest[:min(len(rest), 100)], how)
-	if len(v.text) < shortestToken {
+	lengths, isVendor := keyLengths(text[start:end])
+	if !isVendor {
 		return 0, 0, false
 	}
-	lengths, _ := keyLengths(text[start:end])
+	v := readValue(rest[:min(len(rest), 100)], how)
 	from = len(text) - len(rest) + v.offset
 	return from, from + len(v.text), slices.Contains(strings.Split(lengths, ","), strconv.Itoa(len(v.text))) &&
 		strings.Trim(v.text, dotted+base64) == "" && (isHex(v.text) || isScrambled(v.text) || isRandomToken(v.text))

@@ -88,7 +88,7 @@ var harmlessSamples = []string{
 	"s.replaceAllOccurrencesNow()", "see pul-request-template", "github: {x40}", "sentry release {x40}",
 	"the secret is to keep functions small", "token = lexer.next()", "key: user.profile.displayName",
 	"<add key=\"Timeout\" value=\"30000\" />", "- name: LOG_LEVEL\n  value: debug", "KMS_KEY_ID={uuid}",
-	"s.ListObjectsV2WithContext(ctx)", "heroku: {x40}", "docker://registry:5000/app@sha256:{x64}", "http://[::1]:80/a@b",
+	"s.ListObjectsV2WithContext(ctx)", "heroku: {x40}", "a valid token (https://example.com/rfc2616#section-2.2)", "docker://registry:5000/app@sha256:{x64}", "http://[::1]:80/a@b",
 	"kind: ConfigMap\ndata:\n  level: debug\n", "token:\n  path: a1b2c3d4e5f6a7b8c9", "http://${HOST}:${PORT}/a@b",
 }
 

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -82,7 +81,7 @@ func (v value) isSecret(name string, kind secrecy, how link) bool {
 		return len(v.text) >= 16 && isRandomToken(v.text) && !strings.ContainsAny(strings.TrimPrefix(v.text, "base64:"), " .:") &&
 			(!isHex(v.text) || name == strings.ToUpper(name))
 	case how == adjacent:
-		return looksRandom(v.text) && !strings.Contains(v.text, " ") && !isTerm(v.text) &&
+		return looksRandom(v.text) && !strings.Contains(v.text, " ") && !strings.Contains(v.text, "://") && !isTerm(v.text) &&
 			(len(v.text) >= 16 && !isNumber(v.text) || kind == passwordName && hasDigit(v.text))
 	case how == assigned, how == labelled && quoted:
 		return kind == passwordName && !isStopWord(v.text) || len(v.text) >= 6 && !isNumber(v.text) || len(v.text) >= 8
@@ -168,12 +167,13 @@ func isDescription(word string) bool {
 func isToken(text string) bool { return !strings.Contains(strings.ToLower(text), "xxxxxxxx") }
 
 func isRandomToken(text string) bool {
-	if !isLiteral(text) || !isToken(text) {
-		return false
-	}
 	// Names such as sk-learn-model-v2 are made of short plain parts.
-	parts := strings.FieldsFunc(text, func(r rune) bool { return r == '-' || r == '_' || r == '/' })
-	return slices.ContainsFunc(parts, func(part string) bool { return looksRandom(part) || len(part) >= 20 })
+	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '-' || r == '_' || r == '/' }) {
+		if looksRandom(part) || len(part) >= 20 {
+			return isLiteral(text) && isToken(text)
+		}
+	}
+	return false
 }
 
 func isCredential(text string) bool {
