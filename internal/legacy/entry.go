@@ -33,6 +33,10 @@ func (f Files) importEntries(ctx context.Context, entries []oldfile.Entry) error
 			fresh = append(fresh, e)
 		}
 	}
+	fresh, err := f.withoutRedactedTwins(fresh)
+	if err != nil {
+		return err
+	}
 	log := &sourceFinder{store: f.mem.Own.Store}
 	return f.mem.Own.InBatches(ctx, "importing", len(fresh), func(tx *store.Tx, i int) error {
 		// Another process may have been first.

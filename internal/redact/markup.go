@@ -62,7 +62,7 @@ func vendorSecret(text string, start, end int) (from, to int, ok bool) {
 	v := readValue(rest[:min(len(rest), 100)], how)
 	from = len(text) - len(rest) + v.offset
 	return from, from + len(v.text), slices.Contains(strings.Split(lengths, ","), strconv.Itoa(len(v.text))) &&
-		strings.Trim(v.text, dotted+base64) == "" && (isHex(v.text) || isScrambled(v.text) || isRandomToken(v.text))
+		strings.Trim(v.text, dotted+"+/") == "" && (isHex(v.text) || isScrambled(v.text) || isRandomToken(v.text))
 }
 
 // hideManifestData redacts the values under "data:" in a Kubernetes Secret.
