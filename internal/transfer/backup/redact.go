@@ -17,6 +17,9 @@ import (
 // it stays as it was written.
 func Redact(log Log, line []byte) []byte { return redactLine(log, line, redact.Text) }
 
+// State stands for no log, but for one of rlhf's JSON files, where a token is an id of its own.
+const State Log = "state"
+
 // WithoutSecrets is Redact for secrets alone. A line or a JSON document with
 // none is returned byte for byte.
 func WithoutSecrets(log Log, line []byte) []byte {
@@ -96,6 +99,7 @@ func (e *editor) walk(key string, value gjson.Result, hide func(string) string) 
 			}
 			return true
 		})
+	case e.log == State && key == "token":
 	case value.Type == gjson.String && !isName(key):
 		if clean := redactValue(key, value.Str, hide); clean != value.Str {
 			e.done = append(append(e.done, e.text[e.offset:value.Index]...), quote(clean)...)

@@ -131,6 +131,9 @@ func (f File) Remove() error {
 	if err != nil || before == after {
 		return err
 	}
+	if filepath.Base(f.Path) == oldfile.MarkdownFile {
+		after = oldfile.RedactMarkdown(before, redact.Secrets)
+	}
 	return atomic.WriteFile(f.Path, strings.NewReader(after))
 }
 
@@ -152,8 +155,11 @@ func (f File) cleaned() (before, after string, err error) {
 	case !strings.Contains(name, ".json"):
 		return before, redact.Secrets(before), nil
 	case json.Valid(jsonl.Trim(data)):
-		document := jsonl.Trim(data)
-		return before, strings.Replace(before, string(document), string(JournalLine(document)), 1), nil
+		document, kind := jsonl.Trim(data), backup.State
+		if strings.Contains(name, ".jsonl") || filepath.Base(filepath.Dir(f.Path)) == oldfile.LessonsDir {
+			kind = backup.Journal
+		}
+		return before, strings.Replace(before, string(document), string(backup.WithoutSecrets(kind, document)), 1), nil
 	}
 	return before, cleanQuoted(before, jsonStrings), nil
 }
