@@ -23,7 +23,7 @@ const (
 	// TokenFile names a project whatever its path. It lies in the git folder,
 	// which no clean or stash touches and no clone copies, or else in the store.
 	TokenFile = "rlhf-id"
-	// OwnerFile, in a private folder, holds the token of its project.
+	// OwnerFile holds the token of the project that a private folder belongs to.
 	OwnerFile = "owner.json"
 )
 
@@ -111,7 +111,7 @@ func (p Project) claim(dir string) error {
 			return err
 		}
 		if p.descendsFrom(last.lineage) {
-			follows = append(last.Follows, last.Token)
+			follows = append(slices.Clone(last.Follows), last.Token)
 		}
 	}
 	for _, former := range PrivateDirs() {

@@ -155,6 +155,9 @@ func (r *run) assign(s source, dirs []string) {
 	if len(dirs) == 0 && len(r.Paths) > 0 {
 		dirs = []string{""}
 	}
+	if len(dirs) > 0 {
+		s.start = dirs[0]
+	}
 	if s.anchor = r.here; r.All && len(dirs) > 0 && dirs[0] != "" {
 		s.anchor = r.places.of(dirs[0], place{})
 	}
@@ -169,6 +172,9 @@ func (r *run) assign(s source, dirs []string) {
 // owner returns the project that hears what was typed in dir.
 func (r *run) owner(dir string, s source) place {
 	p := r.places.of(dir, s.anchor)
+	if s.start != "" && p.GitDir != "" && p.Root != r.places.of(s.start, s.anchor).Root {
+		p = r.places.of(project.ForSession(dir, s.start, nil), s.anchor)
+	}
 	if p.gone && len(r.Paths) > 0 && !r.All {
 		// Naming its transcripts is how a project that moved gets its past back.
 		return r.here

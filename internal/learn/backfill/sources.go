@@ -27,6 +27,8 @@ type source struct {
 	agent host.Host
 	// anchor is the project of the words that name no folder of their own.
 	anchor place
+	// start is the folder in which the session began, if it says.
+	start string
 }
 
 // sourcesAt passes over what is not a regular file: opening a pipe would block.
