@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rlhf/e2e/mockmodel"
+	"rlhf/internal/testenv"
 )
 
 func TestAnAgentGoesOnWithoutTheBinary(t *testing.T) {
@@ -67,7 +68,7 @@ func TestGuardsHoldInClaudeCodesPowerShell(t *testing.T) {
 	w := newWorld(t)
 	pwsh, err := exec.LookPath("pwsh")
 	if err != nil {
-		t.Skip("PowerShell is not installed")
+		testenv.Missing(t, "PowerShell is not installed; `.ci/run install_powershell` installs it")
 	}
 	deploy := w.standIn("deploy", "0")
 	w.standIn("pytest", "0")

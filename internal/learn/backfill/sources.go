@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/klauspost/compress/zstd"
+
 	"rlhf/internal/host"
 	"rlhf/internal/host/hosts"
 	"rlhf/internal/host/specstory"
@@ -41,6 +43,9 @@ func sourcesAt(agent host.Host, paths ...string) (found []source) {
 	return found
 }
 
+// compressedExt ends the name of a rollout that Codex has compressed.
+const compressedExt = ".zst"
+
 // read gives use the file's text, and tells advance of the bytes read.
 func (s source) read(advance func(int), use func(io.Reader) error) error {
 	file, err := os.Open(s.path)
@@ -51,10 +56,11 @@ func (s source) read(advance func(int), use func(io.Reader) error) error {
 	if filepath.Ext(s.path) != compressedExt {
 		return use(words.Decode(meter{file, advance}))
 	}
-	plain, err := decompress(meter{file, advance}, s.size)
+	plain, err := zstd.NewReader(meter{file, advance}, zstd.WithDecoderConcurrency(1))
 	if err != nil {
 		return err
 	}
+	defer plain.Close()
 	return use(words.Decode(plain))
 }
 
@@ -65,12 +71,6 @@ type meter struct {
 
 func (m meter) Read(p []byte) (int, error) {
 	n, err := m.file.Read(p)
-	m.advance(n)
-	return n, err
-}
-
-func (m meter) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := m.file.ReadAt(p, offset)
 	m.advance(n)
 	return n, err
 }
