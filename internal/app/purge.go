@@ -20,8 +20,10 @@ import (
 )
 
 // FailureLog is the file in the user's folder where hooks note their failures.
-// Rotated, added to its name, is its older part.
-const FailureLog, Rotated = "hook-failures.jsonl", ".1"
+const FailureLog = "hook-failures.jsonl"
+
+// Rotated, added to that name, is the log's older part.
+const Rotated = ".1"
 
 // Purged is a lesson whose words were erased.
 type Purged struct {
