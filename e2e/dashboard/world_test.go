@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 type world struct {
 	*testing.T
 	browser     context.Context
-	dir, origin string
+	dir, origin, token string
 }
 
 func newWorld(t *testing.T) *world {
@@ -43,7 +43,7 @@ func newWorld(t *testing.T) *world {
 	w := &world{T: t, dir: filepath.Join(t.TempDir(), "sample-shop")}
 	w.check(os.Mkdir(w.dir, 0o700))
 	address := w.serve(binary)
-	w.origin, _, _ = strings.Cut(address, "/?")
+	w.origin, w.token, _ = strings.Cut(address, "/?")
 	w.launch(chromium)
 	w.do(chromedp.EmulateViewport(1200, 900), chromedp.Navigate(address))
 	return w
@@ -67,7 +67,8 @@ func (w *world) serve(binary string) (address string) {
 func (w *world) launch(chromium string) {
 	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(chromium), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
 	for flag := range strings.FieldsSeq("headless disable-gpu disable-quic no-first-run disable-background-networking " +
-		"disable-component-update disable-sync disable-dev-shm-usage hide-scrollbars") {
+		"disable-component-update disable-sync disable-dev-shm-usage hide-scrollbars allow-pre-commit-input " +
+		"disable-backgrounding-occluded-windows disable-renderer-backgrounding") {
 		options = append(options, chromedp.Flag(flag, true))
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
@@ -92,11 +93,42 @@ func (w *world) do(steps ...step) {
 	w.check(chromedp.Do(w.browser, steps...))
 }
 
-// follow takes a step that loads a page.
+// follow takes a step that loads a page, and waits until that takes clicks.
 func (w *world) follow(to step) {
 	w.Helper()
-	_, err := chromedp.RunResponse(w.browser, to)
-	w.check(err)
+	w.load(to)
+	w.await("document.getAnimations().length == 0")
+}
+
+// load waits for another document. chromedp.RunResponse would also return on
+// late news of a jump within the old one, such as the skip link makes.
+func (w *world) load(to step) {
+	w.Helper()
+	w.eval("window.leaving = true")
+	w.do(to)
+	w.await("!window.leaving && document.readyState == 'complete'")
+}
+
+func (w *world) await(condition string) {
+	w.Helper()
+	for {
+		// It fails while the document is being replaced.
+		if holds, err := chromedp.Run(w.browser, chromedp.Evaluate[bool](condition)); err == nil && holds {
+			return
+		}
+		w.check(w.browser.Err())
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+// tab opens a page in a second tab of the same browser.
+func (w *world) tab(path string) *world {
+	other := *w
+	ctx, cancel := chromedp.NewContext(w.browser)
+	w.Cleanup(cancel)
+	other.browser = ctx
+	other.open(path)
+	return &other
 }
 
 func (w *world) open(path string) { w.do(chromedp.Navigate(w.origin + path)) }

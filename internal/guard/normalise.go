@@ -29,7 +29,7 @@ func Normalise(g lesson.Guard) (lesson.Guard, error) {
 	if g.Within, err = Folders(g.Within); err != nil {
 		return g, err
 	}
-	if err := validateExamples(g); err != nil {
+	if err := ValidateExamples(g); err != nil {
 		return g, err
 	}
 	g.Checks = slices.Clone(g.Checks)

@@ -70,7 +70,8 @@ func DescribeExample(e lesson.Example) string {
 	return "deleting " + display(e.Delete)
 }
 
-func validateExamples(g lesson.Guard) error {
+// ValidateExamples checks the number and the shape of a guard's examples.
+func ValidateExamples(g lesson.Guard) error {
 	if len(g.Checks) > lesson.MaxListed || len(g.Stops) > lesson.MaxListed || len(g.Passes) > lesson.MaxListed {
 		return fmt.Errorf("a guard has at most %d checks, and as many examples of each kind; split the lesson", lesson.MaxListed)
 	}

@@ -58,6 +58,10 @@ type Event struct {
 	Guard         *Guard `json:"guard,omitempty"`
 	// Follows marks a guard that results from the reinforcement just before it.
 	Follows bool `json:"follows,omitempty"`
+	// Undone marks a review or a dismissal that takes the one before it back.
+	Undone bool `json:"undone,omitempty"`
+	// Session is set where a lesson is restored for that session alone.
+	Session string `json:"session,omitempty"`
 	// Successor is the lesson that supersedes or absorbs this one.
 	Successor string `json:"successor,omitempty"`
 	// Feedback and Origin name what the event was made from, so that it is
@@ -93,12 +97,23 @@ type Edit struct {
 	Severity *Severity `json:"severity,omitempty"`
 	Standing *bool     `json:"standing,omitempty"`
 	Within   *[]string `json:"within,omitempty"`
+	Quotes   *[]string `json:"quotes,omitempty"`
+	Cues     *Cues     `json:"cues,omitempty"`
+	// Stops and Passes are the guard's examples. The journal has them in the guard that results.
+	Stops  *[]Example `json:"-"`
+	Passes *[]Example `json:"-"`
+	// Overrides is set where an edit is taken back.
+	Overrides *[]string `json:"overrides,omitempty"`
 	// WordedBy goes with Text. It is empty where the user edits.
 	WordedBy Author `json:"worded_by,omitempty"`
 	// Anew marks a Text that says something else, so that what went wrong and
 	// what the old words overrode no longer apply.
 	Anew bool `json:"anew,omitempty"`
 }
+
+// Replacing returns a list for an Edit. A nil one would be written as null,
+// which replay reads as no change.
+func Replacing(list []string) *[]string { return new(append([]string{}, list...)) }
 
 // maxCited bounds a lesson's size however often it is restated. The journal
 // keeps every citation.
@@ -138,9 +153,11 @@ func (l *Lesson) Apply(ev Event) {
 			l.Apart = append(slices.Clone(l.Apart), l.Successor)
 		}
 		l.Status, l.Successor, l.EndedAt, l.FadesFrom = Active, "", time.Time{}, ev.At
-		l.QuietSessions, l.Session = 0, ""
+		l.QuietSessions, l.Session = 0, ev.Session
 		if l.Request != nil {
-			l.Status = Pending
+			l.Status, l.ApprovedBy = Pending, ""
+		} else if l.Session != "" {
+			l.Status = ForSession
 		}
 	case OpSuperseded:
 		l.Status, l.Successor, l.EndedAt = Superseded, ev.Successor, ev.At
@@ -155,7 +172,7 @@ func (l *Lesson) Apply(ev Event) {
 	case OpWithdrawn:
 		l.Status = Withdrawn
 	case OpReviewed:
-		l.Reviewed = true
+		l.Reviewed = !ev.Undone
 	case OpPromoted:
 		l.Status = Promoted
 	case OpProven:
@@ -211,7 +228,12 @@ func (l *Lesson) edit(e Edit, at time.Time) {
 	if e.Anew {
 		l.Mistake, l.Overrides = "", nil
 	}
-	set(&l.Within, e.Within)
+	if e.Cues != nil {
+		l.Cues = e.Cues.With(nil)
+	}
+	setList(&l.Within, e.Within)
+	setList(&l.Quotes, e.Quotes)
+	setList(&l.Overrides, e.Overrides)
 	set(&l.Type, e.Type)
 	set(&l.Scene, e.Scene)
 	set(&l.Tags, e.Tags)
@@ -233,6 +255,13 @@ func (l *Lesson) cite(ids []string) {
 func set[T any](field, value *T) {
 	if value != nil {
 		*field = *value
+	}
+}
+
+// setList leaves an emptied list nil, as it is when read from the index.
+func setList(field, value *[]string) {
+	if value != nil {
+		*field = append([]string(nil), *value...)
 	}
 }
 

@@ -7,7 +7,12 @@ import (
 
 // WasKept reports whether the user has looked at a lesson and chosen to keep it.
 func WasKept(history []Event) bool {
-	return slices.ContainsFunc(history, func(ev Event) bool { return ev.Op == OpReviewed })
+	for _, ev := range slices.Backward(history) {
+		if ev.Op == OpReviewed {
+			return !ev.Undone
+		}
+	}
+	return false
 }
 
 // LastDecided returns when the user last did one of these things to a lesson

@@ -5,6 +5,9 @@ import "slices"
 // MaxListed is the most cues of one kind, checks, examples or quotes that one lesson has.
 const MaxListed = 20
 
+// MaxItemChars bounds one cue, quote or part of an example.
+const MaxItemChars = 2000
+
 // Proposal is a change that somebody suggests, as `learn` and the answers to
 // `reflect` give it. Nothing in it is trusted until it has been checked.
 type Proposal struct {

@@ -2,17 +2,14 @@ package memory
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"rlhf/internal/lesson"
 	"rlhf/internal/lesson/lifecycle"
-	"rlhf/internal/redact"
 	"rlhf/internal/store"
 	"rlhf/internal/store/erase"
-	"rlhf/internal/words"
 )
 
 // A decision is one of the life cycle's steps, aimed at a lesson.
@@ -26,6 +23,9 @@ func (m *Memory) change(ctx context.Context, prefix string, decide decision) (En
 	}
 	var result lifecycle.Result
 	err = holder.Update(ctx, func(tx *store.Tx) error {
+		if err := m.checkPrecondition(tx, l.ID); err != nil {
+			return err
+		}
 		return holder.holding(tx, func() error {
 			result, err = decide(holder.step(), ledger{holder}, l.ID)
 			return err
@@ -35,6 +35,25 @@ func (m *Memory) change(ctx context.Context, prefix string, decide decision) (En
 		holder = m.User
 	}
 	return holder.Entry(result.Lesson), m.noteGuards(result.Guards, err)
+}
+
+// Provided runs work, in which each change to a lesson first has to pass a check
+// with the lock held, so that nobody can change the lesson in between.
+func (m *Memory) Provided(check func(lesson.Lesson) error, work func() error) error {
+	m.precondition = check
+	defer func() { m.precondition = nil }()
+	return work()
+}
+
+func (m *Memory) checkPrecondition(tx *store.Tx, id string) error {
+	if m.precondition == nil {
+		return nil
+	}
+	l, err := tx.Lesson(id)
+	if err != nil {
+		return err
+	}
+	return m.precondition(l)
 }
 
 // Pin keeps a lesson from fading, or lets it fade again.
@@ -104,34 +123,11 @@ func (m *Memory) Undo(ctx context.Context, prefix string) (undone Undone, err er
 	return undone, err
 }
 
-// Edit changes a lesson. One that then says the same as another is merged
-// into it, which the returned Status and Successor show.
-func (m *Memory) Edit(ctx context.Context, prefix string, edit lesson.Edit) (Entry, error) {
-	if err := m.checkEdit(&edit); err != nil {
-		return Entry{}, err
-	}
-	return m.change(ctx, prefix, func(step *lifecycle.Step, in lifecycle.Ledger, id string) (lifecycle.Result, error) {
-		return step.Edit(in, id, edit)
+// PutBack makes a lesson what it was before the user's last action on it.
+func (m *Memory) PutBack(ctx context.Context, was lesson.Lesson) (Entry, error) {
+	return m.change(ctx, was.ID, func(step *lifecycle.Step, in lifecycle.Ledger, _ string) (lifecycle.Result, error) {
+		return step.PutBack(in, was)
 	})
-}
-
-func (m *Memory) checkEdit(edit *lesson.Edit) error {
-	if edit.Text != nil {
-		if err := CheckText(*edit.Text); err != nil {
-			return err
-		}
-		text := words.OneLine(redact.Text(*edit.Text))
-		edit.Text = &text
-	}
-	if edit.Tags != nil {
-		tags := SafeTags(*edit.Tags)
-		edit.Tags = &tags
-	}
-	return errors.Join(
-		CheckChoice("type", edit.Type, lesson.Types),
-		CheckChoice("severity", edit.Severity, lesson.Severities),
-		CheckChoice("scene", edit.Scene, m.Scenes()),
-	)
 }
 
 // CheckChoice names the choices when a value is given and is not among them.

@@ -9,6 +9,7 @@ import (
 
 	"rlhf/internal/english/reader"
 	"rlhf/internal/english/vocab"
+	"rlhf/internal/lesson"
 	"rlhf/internal/lesson/lifecycle"
 	"rlhf/internal/project"
 	"rlhf/internal/words"
@@ -35,6 +36,8 @@ type Memory struct {
 	reader   *reader.Reader
 	// guardChanges wait for TakeGuardChanges.
 	guardChanges []lifecycle.GuardChange
+	// precondition is set during Provided.
+	precondition func(lesson.Lesson) error
 }
 
 // ErrNoUserFolder reports that there is nowhere to keep the user's and the team's store.

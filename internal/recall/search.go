@@ -47,6 +47,8 @@ type Query struct {
 	// Message is Text as parsed, if the caller has that already.
 	Message *english.Message
 	Limit   int
+	// Scene, if set, leaves out the lessons of others before Limit applies.
+	Scene string
 	// Threshold, if set, replaces that of the settings.
 	Threshold *float64
 	// KeywordOnly leaves the model alone.
@@ -86,7 +88,11 @@ func (r *Recaller) search(query Query) ([]Hit, error) {
 		if !query.KeywordOnly {
 			file = r.encoder.Lessons(holder)
 		}
-		matches, err := r.rank(query, holder.Lessons(), file)
+		ranked, enough := query, len(hits)+query.Limit
+		if query.Scene != "" {
+			ranked.Limit = holder.ActiveLessons()
+		}
+		matches, err := r.rank(ranked, holder.Lessons(), file)
 		if err != nil {
 			return nil, err
 		}
@@ -94,6 +100,12 @@ func (r *Recaller) search(query Query) ([]Hit, error) {
 			l, err := holder.LessonAt(match.Row)
 			if err != nil && !errors.Is(err, lesson.ErrNotFound) {
 				return nil, err
+			}
+			if query.Scene != "" && len(hits) == enough {
+				break
+			}
+			if query.Scene != "" && l.Scene != query.Scene {
+				continue
 			}
 			match = verified(match, file, l.Wording())
 			known := slices.ContainsFunc(hits, func(hit Hit) bool { return hit.ID == l.ID })

@@ -74,6 +74,23 @@ func (tx *Tx) dismiss(ev lesson.Event) error {
 	)
 }
 
+// readmit takes a dismissal back.
+func (tx *Tx) readmit(ev lesson.Event) error {
+	if dismissed, err := tx.Used(dismissedPrefix + ev.ID); err != nil || !dismissed {
+		return err
+	}
+	err := errors.Join(
+		tx.index.exec("UPDATE feedback SET machine = 0 WHERE id = ?", ev.ID),
+		tx.index.exec("DELETE FROM used WHERE key IN (?, ?)", ev.Origin, dismissedPrefix+ev.ID),
+	)
+	feedback, found, readErr := tx.Feedback(ev.ID)
+	counts := tally{}
+	if found {
+		counts.add(feedback, +1)
+	}
+	return errors.Join(err, readErr, counts.save(tx.index))
+}
+
 func digest(feedback lesson.Feedback) string {
 	sum := sha256.Sum256([]byte(string(feedback.Signal) + "\x00" + feedback.Text))
 	return hex.EncodeToString(sum[:4])

@@ -64,6 +64,9 @@ func (tx *Tx) replay(line jsonl.Line) error {
 }
 
 func (tx *Tx) apply(ev lesson.Event) (lesson.Lesson, error) {
+	if ev.Op == lesson.OpDismissed && ev.Undone {
+		return lesson.Lesson{}, tx.readmit(ev)
+	}
 	if ev.Op == lesson.OpDismissed {
 		return lesson.Lesson{}, tx.dismiss(ev)
 	}

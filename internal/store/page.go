@@ -42,6 +42,16 @@ func (s *Store) Page(run Run, offset, limit int) (found []lesson.Lesson, total i
 	return found, total, err
 }
 
+// EachText visits the id and the text of each lesson of a run, and decodes no more.
+func (s *Store) EachText(run Run, visit func(id, text string)) error {
+	var id, text string
+	query := "SELECT id, body ->> 'text' FROM lessons WHERE " + run.where + " ORDER BY " + run.order
+	return s.index.each(query, run.args, []any{&id, &text}, func() error {
+		visit(id, text)
+		return nil
+	})
+}
+
 // Eventful returns the active lessons that have a guard, were said again, or
 // are among ids. It decodes no others.
 func (s *Store) Eventful(ids []string) ([]lesson.Lesson, error) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rlhf/internal/app"
+	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/recall"
@@ -71,34 +72,41 @@ func listLessons(r *http.Request, mem *app.App) (_ reply, err error) {
 	if err := memory.CheckChoice("status", &page.Status, page.Statuses); err != nil {
 		return reply{}, badRequest{err}
 	}
-	if page.Query != "" {
-		page.Status = lesson.Active // no others are indexed
-	}
 	page.List, err = paged(r, func(offset, limit int) (report.Page, error) {
 		if page.Query == "" {
 			return mem.Reporter.Browse(page.Status, page.Scene, offset, limit)
 		}
-		return search(mem, page.Query, page.Scene, offset, limit)
+		return search(mem, page, offset, limit)
 	})
 	return reply{Template: "lessons", Title: "Lessons", Data: page}, err
 }
 
-func search(mem *app.App, text, scene string, offset, limit int) (report.Page, error) {
-	hits, err := mem.Recaller.Search(recall.Query{Text: text, Limit: maxHits})
-	hits = slices.DeleteFunc(hits, func(hit recall.Hit) bool { return scene != "" && hit.Scene != scene })
-	page := report.Page{Total: len(hits)}
-	for _, hit := range hits[min(offset, len(hits)):min(offset+limit, len(hits))] {
-		page.Entries = append(page.Entries, hit.Entry)
+func search(mem *app.App, asked lessonsPage, offset, limit int) (report.Page, error) {
+	wanted := report.Search{Text: asked.Query, Scene: asked.Scene, Status: asked.Status}
+	// Recall knows no others.
+	if asked.Status == lesson.Active {
+		hits, err := mem.Recaller.Search(recall.Query{Text: asked.Query, Scene: asked.Scene, Limit: maxHits})
+		if err != nil {
+			return report.Page{}, err
+		}
+		for _, hit := range hits {
+			wanted.Recalled = append(wanted.Recalled, hit.Entry)
+		}
 	}
-	return page, err
+	return mem.Reporter.Search(wanted, offset, limit)
 }
 
 type lessonPage struct {
 	report.Detail
 	Affected []lesson.Lesson
 	// Form is what the edit form holds, and Problem is why that was not saved.
-	Form       editForm
-	Problem    string
+	Form    editForm
+	Problem string
+	// Stamps are those of the stored fields, and Newer the fields that changed under the form.
+	Stamps map[string]string
+	Newer  []lesson.Particular
+	// Failures are the examples that the guard gets wrong.
+	Failures   []guard.Failure
 	Scenes     []string
 	Types      []lesson.Type
 	Severities []lesson.Severity
@@ -111,7 +119,15 @@ func newLessonPage(ctx context.Context, mem *app.App, id string) (lessonPage, er
 	if !slices.Contains(scenes, detail.Scene) {
 		scenes = append([]string{detail.Scene}, scenes...)
 	}
-	return lessonPage{Detail: detail, Affected: mem.Reporter.Affected(detail.Lesson), Form: formOf(detail.Lesson), Scenes: scenes, Types: lesson.Types, Severities: lesson.Severities}, err
+	page := lessonPage{
+		Detail: detail, Affected: mem.Reporter.Affected(detail.Lesson), Form: formOf(detail.Lesson),
+		Scenes: scenes, Types: lesson.Types, Severities: lesson.Severities,
+	}
+	page.Stamps = page.Form.Stamps()
+	if g := detail.Guard; g != nil && len(g.Stops)+len(g.Passes) > 0 {
+		page.Failures = guard.Prove(*g, mem.Project.Worktree)
+	}
+	return page, err
 }
 
 func (p lessonPage) reply(status int) reply {
@@ -121,24 +137,4 @@ func (p lessonPage) reply(status int) reply {
 func showLesson(r *http.Request, mem *app.App) (reply, error) {
 	page, err := newLessonPage(r.Context(), mem, r.PathValue("id"))
 	return page.reply(http.StatusOK), err
-}
-
-type reviewPage struct {
-	listing
-	// InUse are the ids that can be kept at one stroke: a pending proposal takes a decision of its own.
-	InUse    []string
-	Affected map[string][]lesson.Lesson
-}
-
-func reviewQueue(r *http.Request, mem *app.App) (reply, error) {
-	list, err := paged(r, mem.Reporter.BrowseReview)
-	page := reviewPage{listing: list, Affected: map[string][]lesson.Lesson{}}
-	for _, e := range list.Entries {
-		if e.Status == lesson.Pending {
-			page.Affected[e.ID] = mem.Reporter.Affected(e.Lesson)
-		} else {
-			page.InUse = append(page.InUse, e.ID)
-		}
-	}
-	return reply{Template: "review", Title: "Review", Data: page}, err
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// maxBodyBytes holds the longest lesson in any script, percent-encoded.
-const maxBodyBytes = 64 << 10
+// maxBodyBytes holds a lesson with every list full, in any script, percent-encoded.
+const maxBodyBytes = 8 << 20
 
 const contentPolicy = "default-src 'none'; script-src 'none'; style-src 'self'; img-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -20,14 +20,17 @@ func (s *Server) protect(next http.Handler) http.Handler {
 		setHeaders(w.Header())
 		switch {
 		case !s.isOwnHost(r.Host):
-			http.Error(w, "The dashboard answers only at 127.0.0.1:"+s.port+".", http.StatusForbidden)
+			refuse(w, "The dashboard answers only at 127.0.0.1:"+s.port+".", http.StatusForbidden)
 		case isCrossOrigin(r):
-			http.Error(w, "Another site made this request. Paste the address into the address bar instead.", http.StatusForbidden)
+			refuse(w, "Another site made this request. Paste the address into the address bar instead.", http.StatusForbidden)
 		case r.Method == http.MethodGet && same(r.URL.Query().Get("token"), s.token):
 			http.SetCookie(w, &http.Cookie{Name: s.cookieName(), Value: s.token, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
-			http.Redirect(w, r, "/", http.StatusSeeOther)
+			page, query := *r.URL, r.URL.Query()
+			query.Del("token")
+			page.RawQuery = query.Encode()
+			http.Redirect(w, r, ownPage(page.RequestURI()), http.StatusSeeOther)
 		case !same(cookieValue(r, s.cookieName()), s.token):
-			http.Error(w, "Open the whole address that `rlhf dashboard` printed. Its token is new at each start.", http.StatusUnauthorized)
+			refuse(w, "Open the whole address that “rlhf dashboard” printed. Its token is new at each start.", http.StatusUnauthorized)
 		case r.Method != http.MethodPost || s.acceptForm(w, r):
 			next.ServeHTTP(w, r)
 		}
@@ -63,11 +66,11 @@ func (s *Server) acceptForm(w http.ResponseWriter, r *http.Request) bool {
 	err := r.ParseForm()
 	switch {
 	case errors.As(err, new(*http.MaxBytesError)):
-		http.Error(w, "The form is over the limit of 64 KiB. Go back and shorten it.", http.StatusRequestEntityTooLarge)
+		refuse(w, "The form is over the limit of 8 MiB. Go back and shorten it.", http.StatusRequestEntityTooLarge)
 	case err != nil:
-		http.Error(w, "The form could not be read: "+err.Error(), http.StatusBadRequest)
+		refuse(w, "The form could not be read: "+err.Error(), http.StatusBadRequest)
 	case !same(r.PostForm.Get("csrf"), s.csrf):
-		http.Error(w, "This form is not from the running dashboard. Go back and reload the page.", http.StatusForbidden)
+		refuse(w, "This form is not from the running dashboard. Go back and reload the page.", http.StatusForbidden)
 	default:
 		return true
 	}

@@ -3,7 +3,10 @@ package web
 import (
 	"bytes"
 	"cmp"
+	"crypto/rand"
+	"crypto/sha256"
 	"embed"
+	"encoding/base64"
 	"errors"
 	"html/template"
 	"net/http"
@@ -24,7 +27,7 @@ var assets embed.FS
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"number": number, "counted": words.Counted, "rate": rate, "day": day, "when": when, "share": share,
-		"join": strings.Join, "describe": guard.Describe, "doubt": report.Doubt,
+		"join": strings.Join, "describe": guard.Describe, "doubt": report.Doubt, "stamp": stamp,
 	}).ParseFS(assets, "assets/*.html"))
 })
 
@@ -39,7 +42,20 @@ type reply struct {
 // frame is what a template gets.
 type frame struct {
 	reply
-	Project, Theme, Notice, Here, CSRF string
+	Project, Theme, Here, CSRF string
+	// Once is new on each page, and tells a form sent twice from a second decision.
+	Once string
+	// Settling is set on the page that follows a click, which ignores the pointer for a moment.
+	Settling bool
+	Done     *receipt
+}
+
+// NoticeAt returns the frame if its notice belongs in this part of the page.
+func (f frame) NoticeAt(part string) *frame {
+	if f.Done == nil || f.Done.At != part {
+		return nil
+	}
+	return &f
 }
 
 // badRequest is an error that the person can mend by asking otherwise.
@@ -64,27 +80,33 @@ func (s *Server) send(w http.ResponseWriter, r *http.Request, root string, answe
 		return
 	}
 	here, query := *r.URL, r.URL.Query()
-	done := query.Get("done")
+	done := s.receipts.find(query.Get("done"))
 	query.Del("done")
 	here.RawQuery = query.Encode()
-	told := notice(done)
-	if told != "" {
-		if guards := s.untold.Swap(nil); guards != nil && *guards != "" {
-			told += " Note that " + *guards + "."
-		}
-	}
 	var page bytes.Buffer
 	err := templates().ExecuteTemplate(&page, answer.Template, frame{
 		reply: answer, Project: filepath.Base(root), Theme: theme(cookieValue(r, themeCookie)),
-		Notice: told, Here: here.RequestURI(), CSRF: s.csrf,
+		Done: done, Here: here.RequestURI(), CSRF: s.csrf, Once: rand.Text(), Settling: done != nil || r.Method == http.MethodPost,
 	})
 	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
+		refuse(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(cmp.Or(answer.status, http.StatusOK))
 	_, _ = page.WriteTo(w) // the browser may have moved on
+}
+
+// refuse answers a request that may be anybody's. The page holds no token and
+// names no project, and brings its style along, since that needs the token too.
+func refuse(w http.ResponseWriter, why string, status int) {
+	style, _ := assets.ReadFile("assets/style.css") // it is embedded
+	sum := sha256.Sum256(style)
+	own := "style-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	w.Header().Set("Content-Security-Policy", strings.Replace(contentPolicy, "style-src 'self'", own, 1))
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_ = templates().ExecuteTemplate(w, "refusal", map[string]any{"Why": why, "Style": template.CSS(style)}) // the browser may have moved on
 }
 
 const (
@@ -104,11 +126,15 @@ func setTheme(w http.ResponseWriter, r *http.Request) {
 		Name: themeCookie, Value: theme(r.PostForm.Get("theme")), Path: "/",
 		MaxAge: themeSeconds, HttpOnly: true, SameSite: http.SameSiteStrictMode,
 	})
+	http.Redirect(w, r, ownPage(r.PostForm.Get("back")), http.StatusSeeOther)
+}
+
+// ownPage returns an address that is surely the dashboard's, or else the overview's.
+func ownPage(address string) string {
 	// A browser reads //host and /\host as other sites, and skips tabs and line breaks.
-	back := r.PostForm.Get("back")
-	path, _, _ := strings.Cut(back, "?")
+	path, _, _ := strings.Cut(address, "?")
 	if !strings.HasPrefix(path, "/") || strings.Contains(path, "//") || strings.ContainsAny(path, "\\\t\r\n") {
-		back = "/"
+		return "/"
 	}
-	http.Redirect(w, r, back, http.StatusSeeOther)
+	return address
 }

@@ -10,13 +10,10 @@ import (
 	"net"
 	"net/http"
 	"strconv"
-	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"rlhf/internal/app"
-	notices "rlhf/internal/learn/notice"
 )
 
 const (
@@ -36,8 +33,7 @@ type Server struct {
 	// its cookies to every port of a host.
 	token, csrf string
 	calling     sync.Mutex
-	// untold is what the last action did to guards, until the page after it says so.
-	untold atomic.Pointer[string]
+	receipts    receipts
 }
 
 // Listen takes a loopback port; 0 means any that is free.
@@ -79,16 +75,39 @@ func (s *Server) handler() http.Handler {
 	mux.Handle("GET /{$}", s.route(overview))
 	mux.Handle("GET /lessons", s.route(listLessons))
 	mux.Handle("GET /lessons/{id}", s.route(showLesson))
-	mux.Handle("POST /lessons/{id}", s.route(changeLesson))
+	mux.Handle("POST /lessons/{id}", s.submit(changeLesson))
 	mux.Handle("GET /review", s.route(reviewQueue))
-	mux.Handle("POST /review", s.route(answerReview))
+	mux.Handle("POST /review", s.submit(answerReview))
+	mux.Handle("POST /undo", s.submit(s.undo))
 	mux.HandleFunc("POST /theme", setTheme)
 	for _, name := range []string{"style.css", "icon.svg"} {
 		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, r *http.Request) {
 			http.ServeFileFS(w, r, assets, "assets/"+name)
 		})
 	}
-	return s.protect(mux)
+	return s.protect(s.orErrorPage(mux))
+}
+
+// orErrorPage answers with a page of ours where the mux has no route.
+func (s *Server) orErrorPage(mux *http.ServeMux) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var allowed []string
+		if _, pattern := mux.Handler(r); pattern != "" {
+			mux.ServeHTTP(w, r)
+			return
+		}
+		for _, method := range []string{http.MethodGet, http.MethodPost} {
+			if _, pattern := mux.Handler(&http.Request{Method: method, URL: r.URL, Host: r.Host}); pattern != "" {
+				allowed = append(allowed, method)
+				w.Header().Add("Allow", method)
+			}
+		}
+		answer := reply{Template: "error", Title: "No such page", Data: "The dashboard has no page at this address.", status: http.StatusNotFound}
+		if len(allowed) > 0 {
+			answer.Data, answer.status = "This address does not take "+r.Method+" requests.", http.StatusMethodNotAllowed
+		}
+		s.route(func(*http.Request, *app.App) (reply, error) { return answer, nil })(w, r)
+	})
 }
 
 // route runs a page or an action on a current memory, and sends its reply.
@@ -98,9 +117,7 @@ func (s *Server) route(run func(*http.Request, *app.App) (reply, error)) http.Ha
 		var root string
 		err := s.withMemory(r.Context(), func(mem *app.App) (err error) {
 			root = mem.Project.Root
-			if answer, err = run(r, mem); answer.redirect != "" {
-				s.untold.Store(new(strings.Join(notices.Guards(mem.TakeGuardChanges()), "; ")))
-			}
+			answer, err = run(r, mem)
 			return err
 		})
 		if err != nil {

@@ -56,6 +56,7 @@ func (w world) lesson(id string) (detail report.Detail) {
 
 // request is what the browser that has the token would send; a form makes it a POST.
 func (w world) request(path, form string) *http.Request {
+	path, _, _ = strings.Cut(path, "#")
 	method := http.MethodGet
 	if form != "" {
 		method, form = http.MethodPost, form+"&csrf="+url.QueryEscape(w.csrf)

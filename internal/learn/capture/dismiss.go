@@ -46,6 +46,22 @@ func (c *Capturer) Dismiss(ctx context.Context, id string) (dismissed int, err e
 	return dismissed, err
 }
 
+// Readmit takes back the dismissal of some feedback.
+func (c *Capturer) Readmit(ctx context.Context, records []lesson.Feedback) error {
+	if len(records) == 0 {
+		return nil
+	}
+	return c.mem.Own.Update(ctx, func(tx *store.Tx) error {
+		for _, feedback := range records {
+			ev := lesson.Event{Op: lesson.OpDismissed, Undone: true, At: c.mem.Now(), ID: feedback.ID, Origin: dismissalKey(feedback.Text)}
+			if _, err := tx.Record(ev); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
 // dismissalKey is the same whatever the case and punctuation of the words.
 func dismissalKey(text string) string {
 	sum := sha256.Sum256([]byte(cmp.Or(strings.Join(words.Split(text), " "), text)))

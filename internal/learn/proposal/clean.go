@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
@@ -14,9 +13,6 @@ import (
 	"rlhf/internal/redact"
 	"rlhf/internal/words"
 )
-
-// maxItemChars bounds one cue, quote or part of an example.
-const maxItemChars = 2000
 
 // Decode reads JSON, and names the field that has the wrong shape.
 func Decode(data []byte, into any) error {
@@ -51,7 +47,7 @@ func Clean(p lesson.Proposal, scenes []string) (_ lesson.Proposal, err error) {
 	}
 	for _, list := range lists {
 		var fault error
-		*list, fault = cleanList(*list)
+		*list, fault = memory.CleanList(*list)
 		err = cmp.Or(err, fault)
 	}
 	var folderErr, guardErr error
@@ -78,19 +74,6 @@ func ids(given ...string) (bare []string) {
 	return bare
 }
 
-func cleanList(items []string) (clean []string, _ error) {
-	if len(items) > lesson.MaxListed {
-		return nil, fmt.Errorf("a list has %d items, and the limit is %d; keep the most telling", len(items), lesson.MaxListed)
-	}
-	for _, item := range items {
-		if utf8.RuneCountInString(item) > maxItemChars {
-			return nil, fmt.Errorf("%q is over the limit of %d characters; shorten it", words.Clip(redact.Text(item), 40), maxItemChars)
-		}
-		clean = append(clean, words.OneLine(redact.Text(item)))
-	}
-	return lesson.Joined(clean, nil), nil
-}
-
 func cleanGuard(given *lesson.ProposedGuard) (*lesson.ProposedGuard, error) {
 	// A model that must fill in every field writes an empty guard for none.
 	if given == nil || len(given.Checks)+len(given.Stops) == 0 {
@@ -103,16 +86,13 @@ func cleanGuard(given *lesson.ProposedGuard) (*lesson.ProposedGuard, error) {
 	if err != nil {
 		return nil, fmt.Errorf("guard: %w", err)
 	}
-	clean := &lesson.ProposedGuard{Mode: given.Mode, Checks: g.Checks, Stops: g.Stops, Passes: g.Passes}
-	clean.Instead = words.Clip(words.OneLine(g.Instead), maxItemChars)
-	for _, examples := range [][]lesson.Example{clean.Stops, clean.Passes} {
-		for i := range examples {
-			for _, field := range examples[i].Fields() {
-				if utf8.RuneCountInString(*field) > maxItemChars {
-					return nil, fmt.Errorf("guard: an example is over the limit of %d characters; shorten it", maxItemChars)
-				}
-			}
-		}
+	clean := &lesson.ProposedGuard{Mode: given.Mode, Checks: g.Checks}
+	clean.Instead = words.Clip(words.OneLine(g.Instead), lesson.MaxItemChars)
+	if clean.Stops, err = memory.CleanExamples(g.Stops); err == nil {
+		clean.Passes, err = memory.CleanExamples(g.Passes)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("guard: %w", err)
 	}
 	return clean, nil
 }

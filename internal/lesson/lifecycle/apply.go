@@ -134,7 +134,7 @@ func (s *Step) reinforce(l stored, p Proposal, ev lesson.Event) stored {
 	ev.Op = lesson.OpReinforced
 	ev.Restated.Firmer = l.Guard != nil && g != nil && !g.ByHand && stricter(g.Mode, l.Guard.Mode) && ev.Restated.Lesson == ""
 	if l = s.record(l, ev); p.Rewords {
-		edit := lesson.Edit{Text: &p.Text, Type: &p.Type, Within: &p.Within, Standing: &p.Standing, WordedBy: p.WordedBy}
+		edit := lesson.Edit{Text: &p.Text, Type: &p.Type, Within: lesson.Replacing(p.Within), Standing: &p.Standing, WordedBy: p.WordedBy}
 		l = s.record(l, lesson.Event{Op: lesson.OpEdited, Edit: &edit, Feedback: p.Feedback})
 	}
 	return s.setGuard(l, lesson.Event{Guard: g, Feedback: p.Feedback})

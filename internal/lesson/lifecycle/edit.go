@@ -2,21 +2,59 @@ package lifecycle
 
 import (
 	"fmt"
+	"reflect"
 
 	"rlhf/internal/lesson"
 )
 
-// Edit changes a lesson, and its guard follows its words. One that then says
-// the same as another is merged into it, which its Status and Successor show.
+// Edit changes a lesson, and its guard follows its words and folders. One that then
+// says the same as another is merged into it, which its Status and Successor show.
 func (s *Step) Edit(in Ledger, id string, edit lesson.Edit) (Result, error) {
 	return s.change(in, id, func(was stored) stored {
 		edit.Anew = edit.Text != nil && lesson.Canonical(*edit.Text) != lesson.Canonical(was.Text)
 		l := s.record(was, lesson.Event{Op: lesson.OpEdited, Edit: &edit})
-		if !edit.Anew {
-			return l
+		if edit.Anew {
+			l = s.followWords(l, was.Text)
 		}
-		return s.consolidate(s.reconcile(s.followWords(l, was.Text), s.Now))
+		l = s.refitGuard(l, was.Guard, edit)
+		switch {
+		case edit.Anew:
+			return s.consolidate(s.reconcile(l, s.Now))
+		case edit.Within != nil:
+			return s.reconcile(l, s.Now)
+		}
+		return l
 	})
+}
+
+// refitGuard gives a guard the folders and examples that it has after an edit,
+// and pauses it if it then gets one of them wrong.
+func (s *Step) refitGuard(l stored, old *lesson.Guard, edit lesson.Edit) stored {
+	if l.Guard == nil {
+		if old == nil && (edit.Stops != nil || edit.Passes != nil) {
+			s.fail(fmt.Errorf("lesson %s has no guard to take examples; `rlhf guard add --lesson %[1]s` gives it one", l.ID))
+		}
+		return l
+	}
+	g := *l.Guard
+	if old != nil {
+		g.Stops, g.Passes = old.Stops, old.Passes
+	}
+	if edit.Within != nil {
+		g.Within = l.Within
+	}
+	if edit.Stops != nil {
+		g.Stops = *edit.Stops
+	}
+	if edit.Passes != nil {
+		g.Passes = *edit.Passes
+	}
+	if isOn(&g) && len(g.Stops)+len(g.Passes) > 0 && !reflect.DeepEqual(old, &g) {
+		if err := s.Prove(g); err != nil {
+			g.State, s.watching(l).pausedFor = lesson.GuardProposed, err.Error()
+		}
+	}
+	return s.setGuard(l, lesson.Event{Guard: &g})
 }
 
 // Consolidate merges a lesson into one that says the same, if there is one.

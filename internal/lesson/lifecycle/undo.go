@@ -130,8 +130,9 @@ func (s *Step) retract(l stored, history []lesson.Event, at int) (_ stored, brou
 		g = withChoices(*before.Guard, *l.Guard)
 		g.State = l.Guard.State
 	}
+	unremoved := slices.DeleteFunc(slices.Clone(before.Quotes), func(quote string) bool { return !slices.Contains(l.Quotes, quote) })
 	l = s.record(l, lesson.Event{Op: lesson.OpRetracted, Restated: ev.Restated, Feedback: cited})
-	was.Quotes = lesson.Joined(before.Quotes, l.Quotes)
+	was.Quotes = lesson.Joined(unremoved, l.Quotes)
 	l = s.record(l, lesson.Event{Op: lesson.OpReverted, Lesson: &was})
 	if !reflect.DeepEqual(before.Guard, after.Guard) {
 		brought = after.Guard

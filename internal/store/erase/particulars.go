@@ -32,6 +32,11 @@ func particularsOf(ev *lesson.Event) (p particulars) {
 	if again := ev.Restated; again != nil {
 		p.quotes, cues = append(p.quotes, &again.Quotes), append(cues, again.Cues)
 	}
+	if edit := ev.Edit; edit != nil {
+		if cues = append(cues, edit.Cues); edit.Quotes != nil {
+			p.quotes = append(p.quotes, edit.Quotes)
+		}
+	}
 	for _, c := range cues {
 		if c != nil {
 			p.cues = append(p.cues, c.Lists()...)
@@ -87,7 +92,7 @@ func eraseParticulars(ev *lesson.Event) {
 		again.Quotes, again.Cues = nil, nil
 	}
 	if ev.Edit != nil {
-		ev.Edit.Within = nil
+		ev.Edit.Within, ev.Edit.Quotes, ev.Edit.Cues = nil, nil, nil
 	}
 }
 

@@ -1,0 +1,69 @@
+package web
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"rlhf/internal/lesson"
+	"rlhf/internal/words"
+)
+
+const adding = " adding: "
+
+// fileVerbs start an example about a file, in the order of Example.Fields after the command.
+var fileVerbs = [...]string{"read: ", "create: ", "edit: ", "delete: "}
+
+// exampleLine writes an example as a person would, or as JSON where that would lose something.
+func exampleLine(e lesson.Example) string {
+	line := e.Command
+	for i, verb := range fileVerbs {
+		if path := *e.Fields()[i+1]; path != "" {
+			line = verb + path
+		}
+	}
+	if e.Content != "" {
+		line += adding + e.Content
+	}
+	if read, err := parseExample(strings.TrimSpace(line)); err == nil && read == e && !strings.ContainsFunc(line, unicode.IsControl) {
+		return line
+	}
+	data, _ := json.Marshal(e) // plain data
+	return string(data)
+}
+
+func parseExample(line string) (e lesson.Example, _ error) {
+	if strings.HasPrefix(line, `{"`) {
+		if err := json.Unmarshal([]byte(line), &e); err != nil {
+			return e, fmt.Errorf("the example %s is not whole JSON: %w", words.Clip(line, 40), err)
+		}
+		return e, nil
+	}
+	for i, verb := range fileVerbs {
+		if rest, found := strings.CutPrefix(line, verb); found {
+			*e.Fields()[i+1], e.Content, _ = strings.Cut(strings.TrimSpace(rest), adding)
+			return e, nil
+		}
+	}
+	return lesson.Example{Command: line}, nil
+}
+
+func exampleLines(examples []lesson.Example) (lines []string) {
+	for _, e := range examples {
+		lines = append(lines, exampleLine(e))
+	}
+	return lines
+}
+
+func parseExamples(lines []string) (*[]lesson.Example, error) {
+	var examples []lesson.Example
+	for _, line := range lines {
+		e, err := parseExample(line)
+		if err != nil {
+			return nil, err
+		}
+		examples = append(examples, e)
+	}
+	return &examples, nil
+}
