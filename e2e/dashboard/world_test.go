@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 // world is a browser that has been let into the dashboard of a scratch project.
 type world struct {
 	*testing.T
-	browser     context.Context
+	browser            context.Context
 	dir, origin, token string
 }
 

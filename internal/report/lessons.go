@@ -74,6 +74,7 @@ func (r Reporter) ReviewQueue() ([]Pending, error) {
 	return queue, nil
 }
 
+// Doubt says why a lesson may be wrong, or nothing.
 func Doubt(l lesson.Lesson) string {
 	switch {
 	case l.Status == lesson.Pending:

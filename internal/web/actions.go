@@ -148,7 +148,7 @@ func answerReview(r *http.Request, mem *app.App, done *receipt) (*reply, error) 
 }
 
 func actOnEach(r *http.Request, mem *app.App, done *receipt, ids []string) error {
-	button, stamps := r.PostForm.Get("action"), append(r.PostForm["seen"], make([]string, len(ids))...)
+	button, stamps := r.PostForm.Get("action"), slices.Concat(r.PostForm["seen"], make([]string, len(ids)))
 	format, err := confirmation(button)
 	if err != nil {
 		return err
