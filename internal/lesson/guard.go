@@ -11,7 +11,7 @@ type Guard struct {
 	Checks []Check `json:"checks" toml:"checks"`
 	// Instead is what to do in place of what is forbidden, if that is known.
 	Instead string `json:"instead,omitempty" toml:"instead,omitempty"`
-	// Within limits it to calls in these folders.
+	// Within limits it to calls in these folders. One that starts with ! is left out.
 	Within []string `json:"within,omitempty" toml:"within,omitempty"`
 	// Stops must each trip it, and Passes must not, for it to be on.
 	Stops  []Example `json:"stops,omitempty" toml:"stops,omitempty"`
@@ -61,14 +61,18 @@ const (
 	OrderCheck CheckKind = "order"
 	// StopCheck forbids ending the turn until Needs is met.
 	StopCheck CheckKind = "stop"
+	// MessageCheck forbids Text or Pattern in a commit message or a pull request.
+	MessageCheck CheckKind = "message"
+	// ChangeCheck forbids ending a turn that changed Paths, unless it also changed Needs.Paths.
+	ChangeCheck CheckKind = "change"
 )
 
 // CheckKinds lists every kind of check.
-var CheckKinds = []CheckKind{CommandCheck, PathCheck, ContentCheck, OrderCheck, StopCheck}
+var CheckKinds = []CheckKind{CommandCheck, PathCheck, ContentCheck, OrderCheck, StopCheck, MessageCheck, ChangeCheck}
 
 // Check is one thing that a guard forbids. Its Kind says which fields count.
 type Check struct {
-	Kind    CheckKind `json:"kind" toml:"kind" jsonschema:"command forbids command; path forbids access to paths; content forbids adding text to paths; order forbids command until needs is met; stop forbids ending the turn until needs is met."`
+	Kind    CheckKind `json:"kind" toml:"kind" jsonschema:"command forbids command; path forbids access to paths; content forbids adding text to paths; order forbids command until needs is met; stop forbids ending the turn until needs is met; message forbids text or pattern in commit messages and pull requests; change wants a change to paths to come with one to needs.paths."`
 	Command *Command  `json:"command,omitempty" toml:"command,omitempty"`
 	// Paths and Except are patterns as in .gitignore, from the worktree's root.
 	// A content check with no Paths covers all source files, but not prose.
@@ -79,12 +83,24 @@ type Check struct {
 	// that any white space stands for any other.
 	Text       string `json:"text,omitempty" toml:"text,omitempty" jsonschema:"Literal text, matched as whole words."`
 	IgnoreCase bool   `json:"ignore_case,omitempty" toml:"ignore_case,omitempty"`
-	Needs      *Need  `json:"needs,omitempty" toml:"needs,omitempty"`
+	// Pattern is an RE2 expression, in place of Text.
+	Pattern string `json:"pattern,omitempty" toml:"pattern,omitempty" jsonschema:"An RE2 expression, in place of text."`
+	// CodeOnly leaves out comments and strings.
+	CodeOnly bool  `json:"code_only,omitempty" toml:"code_only,omitempty" jsonschema:"true to leave out comments and strings."`
+	Needs    *Need `json:"needs,omitempty" toml:"needs,omitempty"`
+	// Mode and Instead, if set, take the place of the guard's for this check.
+	Mode    GuardMode `json:"mode,omitempty" toml:"mode,omitempty" jsonschema:"In place of the guard's, for this check."`
+	Instead string    `json:"instead,omitempty" toml:"instead,omitempty" jsonschema:"In place of the guard's, for this check."`
 }
 
 // Command describes some invocations of a program. All of its parts must match.
 type Command struct {
-	Program string `json:"program" toml:"program" jsonschema:"One word. Alone, it forbids every use of the program."`
+	// Program may be left out if Task, Sets or PipedTo is given, and then stands for any.
+	Program string `json:"program,omitempty" toml:"program,omitempty" jsonschema:"One word. Alone, it forbids every use of the program."`
+	// Task is a kind of work, whichever program does it.
+	Task string `json:"task,omitempty" toml:"task,omitempty" jsonschema:"test, lint, format, typecheck or build, in place of a program."`
+	// Leading flags come before the subcommand, as in git -C.
+	Leading []string `json:"leading,omitempty" toml:"leading,omitempty" jsonschema:"Flags that must stand before the subcommand, as in git -C."`
 	// Sub is the subcommand, which may be several words.
 	Sub []string `json:"sub,omitempty" toml:"sub,omitempty" jsonschema:"The words of one subcommand. For alternatives, write several checks."`
 	// Flags are in any of their spellings, with "=value" where that matters.
@@ -93,6 +109,17 @@ type Command struct {
 	Args []string `json:"args,omitempty" toml:"args,omitempty" jsonschema:"Operands that must all be present; * stands for any text."`
 	// Unless lists flags, any of which makes the invocation acceptable.
 	Unless []string `json:"unless,omitempty" toml:"unless,omitempty" jsonschema:"Flags, any of which makes the call acceptable."`
+	// UnlessVia lists wrappers, any of which makes it acceptable.
+	UnlessVia []string `json:"unless_via,omitempty" toml:"unless_via,omitempty" jsonschema:"Wrappers through which it is acceptable, such as: uv run"`
+	// Branches are patterns, of which one must match the branch that it works on:
+	// the one pushed to, or else the one checked out.
+	Branches []string `json:"branches,omitempty" toml:"branches,omitempty" jsonschema:"It counts only on, or when pushing to, one of these branches."`
+	// Sets are variables that must each be set for it, as NAME or NAME=value.
+	Sets []string `json:"sets,omitempty" toml:"sets,omitempty" jsonschema:"Variables that are set for it, such as HUSKY=0."`
+	// PipedTo lists programs, of which one must read its output.
+	PipedTo []string `json:"piped_to,omitempty" toml:"piped_to,omitempty" jsonschema:"Programs, one of which its output is piped into."`
+	// Chained is set if another command must follow it in the same call.
+	Chained bool `json:"chained,omitempty" toml:"chained,omitempty" jsonschema:"true if it counts only with another command after it, as in: cd x && ls"`
 }
 
 // Need is met by a command that has succeeded since the session's last edit:
@@ -101,6 +128,9 @@ type Need struct {
 	// Task is test, lint, format, typecheck or build.
 	Task    string   `json:"task,omitempty" toml:"task,omitempty" jsonschema:"test, lint, format, typecheck or build; or give a command."`
 	Command *Command `json:"command,omitempty" toml:"command,omitempty"`
+	// Paths is for a change check: one of them must change too or, with New, be created.
+	Paths []string `json:"paths,omitempty" toml:"paths,omitempty" jsonschema:"For a change check: one of these must change too."`
+	New   bool     `json:"new,omitempty" toml:"new,omitempty" jsonschema:"true if it must be a new file."`
 }
 
 // Access is something done to a file.

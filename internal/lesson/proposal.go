@@ -84,7 +84,10 @@ type Example struct {
 	Create  string `json:"create,omitempty" toml:"create,omitempty" jsonschema:"A new file."`
 	Edit    string `json:"edit,omitempty" toml:"edit,omitempty" jsonschema:"A file that is changed."`
 	Delete  string `json:"delete,omitempty" toml:"delete,omitempty" jsonschema:"A file that is deleted."`
-	Content string `json:"content,omitempty" toml:"content,omitempty" jsonschema:"The text that edit or create adds."`
+	Branch  string `json:"branch,omitempty" toml:"branch,omitempty" jsonschema:"The branch that is checked out meanwhile."`
+	// Changed stands for the end of a turn that changed these files.
+	Changed []string `json:"changed,omitempty" toml:"changed,omitempty" jsonschema:"For a change check: all the files that a turn changed."`
+	Content string   `json:"content,omitempty" toml:"content,omitempty" jsonschema:"The text that edit or create adds."`
 }
 
 // Fields points at all that the example says.

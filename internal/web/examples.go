@@ -3,6 +3,7 @@ package web
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 	"unicode"
 
@@ -26,7 +27,7 @@ func exampleLine(e lesson.Example) string {
 	if e.Content != "" {
 		line += adding + e.Content
 	}
-	if read, err := parseExample(strings.TrimSpace(line)); err == nil && read == e && !strings.ContainsFunc(line, unicode.IsControl) {
+	if read, err := parseExample(strings.TrimSpace(line)); err == nil && reflect.DeepEqual(read, e) && !strings.ContainsFunc(line, unicode.IsControl) {
 		return line
 	}
 	data, _ := json.Marshal(e) // plain data

@@ -1,6 +1,7 @@
 package erase
 
 import (
+	"reflect"
 	"slices"
 
 	"rlhf/internal/lesson"
@@ -108,7 +109,7 @@ func (e *Erasure) eraseBorrowed(ev *lesson.Event) (changed bool) {
 	}
 	for _, list := range p.examples {
 		changed = drop(list, func(example lesson.Example) bool {
-			return heir && slices.Contains(e.examples, example) || slices.ContainsFunc(example.Fields(), func(field *string) bool { return e.QuotedIn(*field) })
+			return heir && slices.ContainsFunc(e.examples, func(other lesson.Example) bool { return reflect.DeepEqual(other, example) }) || slices.ContainsFunc(example.Fields(), func(field *string) bool { return e.QuotedIn(*field) })
 		}) || changed
 	}
 	if l := ev.Lesson; l != nil && l.Request != nil && e.QuotedIn(l.Request.Why) {
