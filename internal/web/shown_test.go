@@ -141,7 +141,7 @@ func TestEveryExampleSurvivesTheForm(t *testing.T) {
 			}
 		}
 		read, err := parseExamples(items(exampleLine(e), "\n"))
-		return e == lesson.Example{} || err == nil && reflect.DeepEqual(*read, []lesson.Example{e})
+		return reflect.DeepEqual(e, lesson.Example{}) || err == nil && reflect.DeepEqual(*read, []lesson.Example{e})
 	}
 	if err := quick.Check(survives, &quick.Config{MaxCount: 5000, Rand: rand.New(rand.NewSource(1))}); err != nil {
 		t.Error(err)
