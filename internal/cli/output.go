@@ -63,7 +63,7 @@ func annotated(e memory.Entry) string {
 	add(e.OverriddenBy != "", "overridden here by "+e.OverriddenBy)
 	add(e.Pinned, "pinned")
 	add(e.Evidence > 1, fmt.Sprintf("said %d times", e.Evidence))
-	add(len(e.Within) > 0, "only in "+strings.Join(e.Within, " and "))
+	add(len(e.Within) > 0, strings.ReplaceAll(lesson.DescribeFolders("only in", e.Within), ", ", " and "))
 	add(e.Source == lesson.FromAgent, "agent's words")
 	add(e.Source != lesson.FromAgent && e.WordedBy != "" && e.WordedBy != lesson.ByRules, "worded by "+string(e.WordedBy))
 	add(e.Scope == memory.InTeam, "team")

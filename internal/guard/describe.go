@@ -16,7 +16,7 @@ func Describe(g lesson.Guard) string {
 	}
 	text := strings.Join(parts, "; ")
 	if len(g.Within) > 0 {
-		text += " (within " + strings.Join(g.Within, ", ") + ")"
+		text += " (" + lesson.DescribeFolders("within", g.Within) + ")"
 	}
 	return words.OneLine(text)
 }
@@ -35,7 +35,7 @@ func describeCheck(check lesson.Check) string {
 	case lesson.PathCheck:
 		return "no " + describeAccess(check.Access) + " " + describePaths(check)
 	case lesson.ContentCheck:
-		return "no `" + check.Text + "` in " + describePaths(check)
+		return "no " + describeContent(check)
 	case lesson.OrderCheck:
 		return "run " + need + " before " + command
 	case lesson.StopCheck:
@@ -86,11 +86,25 @@ func describeAccess(access []lesson.Access) string {
 
 func describePaths(check lesson.Check) string {
 	text := strings.Join(check.Paths, ", ")
-	if text == "" {
+	switch text {
+	case "":
 		text = "source files"
+	case "**":
+		text = "any file of the project"
 	}
 	if len(check.Except) > 0 {
 		text += " except " + strings.Join(check.Except, ", ")
 	}
 	return text
+}
+
+func describeContent(check lesson.Check) string {
+	sought, where := "`"+check.Text+"`", " in "
+	if check.Pattern != "" {
+		sought = "match of `" + check.Pattern + "`"
+	}
+	if check.CodeOnly {
+		where = " in the code of "
+	}
+	return sought + where + describePaths(check)
 }

@@ -71,10 +71,7 @@ func validate(check lesson.Check) error {
 		}
 		return validatePaths(check)
 	case lesson.ContentCheck:
-		if strings.TrimSpace(check.Text) == "" {
-			return errors.New("a content check needs the text to forbid, such as console.log")
-		}
-		return validatePaths(check)
+		return cmp.Or(validateSought(check), validatePaths(check))
 	case lesson.OrderCheck:
 		return cmp.Or(validateCommand(check.Command), validateNeed(check.Needs))
 	case lesson.StopCheck:

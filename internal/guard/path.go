@@ -15,15 +15,11 @@ import (
 const maxFolderEntries = 500
 
 func (a *Analysis) forbiddenPath(check lesson.Check) string {
-	forbidden := check.Access
-	if len(forbidden) == 0 {
-		forbidden = lesson.Writes
-	}
 	for _, f := range a.files {
-		if !slices.Contains(forbidden, f.Access) || f.matchesAny(check.Except) {
+		if !forbids(check, f.Access) || f.matchesAny(check.Except) {
 			continue
 		}
-		if f.matchesAny(check.Paths) {
+		if f.protectedBy(check) {
 			return "it " + f.describe()
 		}
 		if f.Access == lesson.Delete && !f.plain && f.holds(check) {
@@ -31,6 +27,15 @@ func (a *Analysis) forbiddenPath(check lesson.Check) string {
 		}
 	}
 	return ""
+}
+
+func forbids(check lesson.Check, access lesson.Access) bool {
+	return slices.Contains(check.Access, access) || len(check.Access) == 0 && access != lesson.Read
+}
+
+func (f file) protectedBy(check lesson.Check) bool {
+	means := func(pattern string) bool { return f.matches(pattern) && !f.onlyLooksLike(pattern) }
+	return slices.ContainsFunc(check.Paths, means) && !f.matchesAny(check.Except)
 }
 
 func (f file) matchesAny(patterns []string) bool { return slices.ContainsFunc(patterns, f.matches) }
@@ -82,7 +87,7 @@ func (f file) holds(check lesson.Check) bool {
 			return true
 		}
 	}
-	if f.relative == "" {
+	if f.relative == "" || toolFolder(f.relative) != "" {
 		return false
 	}
 	seen, found := 0, false
@@ -93,8 +98,8 @@ func (f file) holds(check lesson.Check) bool {
 		}
 		below, _ := within(f.Path, name)
 		inner := file{relative: path.Join(f.relative, below), plain: !entry.IsDir()}
-		inner.Path = name
-		found = inner.matchesAny(check.Paths) && !inner.matchesAny(check.Except)
+		inner.Path, inner.Access = name, lesson.Delete
+		found = inner.protectedBy(check)
 		if seen++; found || seen > maxFolderEntries {
 			return fs.SkipAll
 		}

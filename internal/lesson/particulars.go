@@ -13,7 +13,7 @@ func (l Lesson) Limited(text string) string {
 	if !slices.ContainsFunc(l.Within, func(folder string) bool { return !namesFolder(text, folder) }) {
 		return text
 	}
-	return text + " (only in " + strings.Join(l.Within, ", ") + ")"
+	return text + " (" + DescribeFolders("only in", l.Within) + ")"
 }
 
 // namesFolder wants a slash, since a bare "api" may be just a word.
