@@ -23,7 +23,7 @@ func Secrets(s string) string { return hide(s, false) }
 func hide(s string, homes bool) string {
 	// One replacement can give another its context, so repeat until none applies.
 	for range maxPasses {
-		clean := hideNamedValues(hideShapes(applyRules(hideManifestData(s), homes)))
+		clean := hideNearby(hideNamedValues(hideShapes(applyRules(hideManifestData(s), homes))))
 		if clean == s {
 			break
 		}
