@@ -11,6 +11,7 @@ import (
 	"rlhf/internal/lesson"
 	"rlhf/internal/recall"
 	"rlhf/internal/store"
+	"rlhf/internal/words"
 )
 
 // perPrompt is how many lessons one prompt or task may bring.
@@ -23,6 +24,9 @@ func (c *call) startSession(ctx context.Context) {
 	c.announce(ctx)
 	c.offerEarlier()
 	c.askToLearn()
+	if c.memory.ConfigErr != nil {
+		c.notify("skipped a setting: " + words.Clip(words.OneLine(c.memory.ConfigErr.Error()), 300))
+	}
 	lessons, err := c.memory.Recaller.Briefing(context.WithoutCancel(ctx))
 	c.failed(err)
 	c.injectUnseen(c.withReworded(lessons), c.memory.Config.SessionBudget)

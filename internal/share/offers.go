@@ -10,6 +10,7 @@ import (
 	"rlhf/internal/memory"
 	"rlhf/internal/share/team"
 	"rlhf/internal/store"
+	"rlhf/internal/words"
 )
 
 // What others offer is kept in the team store, in the user's own folder. Its
@@ -17,6 +18,9 @@ import (
 
 // untold is the index's key for whether new offers have yet to be announced.
 const untold = "untold"
+
+// untoldLoss is its key for the last accepted guard that was withdrawn.
+const untoldLoss = "untold loss"
 
 func acceptance(digest string) string { return "accepted:" + digest }
 
@@ -34,6 +38,9 @@ func (s *Sharer) Offer(ctx context.Context, channel string, offered []team.Share
 		held, _, err := placeOf(tx, channel, retracted[i-len(offered)])
 		if err == nil && held.Offer != nil && held.Status != lesson.Withdrawn {
 			_, err = tx.Record(lesson.Event{Op: lesson.OpWithdrawn, At: s.mem.Now(), ID: held.ID})
+			if held.Enforced() {
+				err = errors.Join(err, tx.SetMeta(untold, "yes"), tx.SetMeta(untoldLoss, held.ID))
+			}
 		}
 		return err
 	})
@@ -166,7 +173,11 @@ func (s *Sharer) Announce(ctx context.Context) (waiting int, err error) {
 	}
 	err = s.mem.Team.Update(ctx, func(tx *store.Tx) error {
 		waiting, err = tx.CountStatus(lesson.Waiting)
-		return errors.Join(err, tx.SetMeta(untold, ""))
+		id, _ := tx.Meta(untoldLoss) // a broken index fails the writes below
+		if l, err := tx.Lesson(id); err == nil && l.Status == lesson.Withdrawn {
+			s.mem.Warn("the team's guard “%s” is off, since it is no longer shared (see: rlhf team list)", words.Clip(l.Text, 80))
+		}
+		return errors.Join(err, tx.SetMeta(untold, ""), tx.SetMeta(untoldLoss, ""))
 	})
 	return waiting, err
 }
