@@ -55,6 +55,9 @@ func secretAfter(text string, start, end int) (from, to int, ok bool) {
 		// The word before may say what key it is: "API key".
 		kind = secrecyOf(strings.TrimSpace(text[max(0, start-len("subscription ")):start]) + name)
 	}
+	if name == "pass" && startsLine(text[:start]) && strings.HasPrefix(text[end:], ": ") {
+		kind = tokenName // a setting, unless it is a test's result in words
+	}
 	if strings.HasSuffix(text[:start], "${") || strings.HasSuffix(text[:start], "$") {
 		return 0, 0, false
 	}
@@ -83,6 +86,9 @@ func secretAfter(text string, start, end int) (from, to int, ok bool) {
 }
 
 func secrecyOf(name string) secrecy {
+	if name == "pw" {
+		return passwordName
+	}
 	if len(name) < len("key") {
 		return plainName
 	}
@@ -90,7 +96,7 @@ func secrecyOf(name string) secrecy {
 	switch {
 	case endsIn(name, "password", "passwd", "passphrase", "_pass", "-pass", "pwd", "passwort", "_pw"):
 		return passwordName
-	case endsIn(name, "token", "secret", "credential", "credentials", "_auth", "_pat", "key_base"):
+	case endsIn(name, "token", "secret", "credential", "credentials", "creds", "_auth", "_pat", "key_base"):
 		return tokenName
 	case !endsIn(name, "key"):
 		return plainName
@@ -165,7 +171,7 @@ func verbAfter(text string) (link, string) {
 		reach = 4
 	}
 	for range reach + 1 {
-		if word == "is" || word == "is:" || word == "was" || word == "ist" || word == "est" {
+		if word == "is" || word == "are" || word == "is:" || word == "was" || word == "ist" || word == "est" {
 			return stated, trimBlanks(strings.TrimPrefix(rest, "now "))
 		}
 		if reach > 0 && strings.HasSuffix(word, ":") {

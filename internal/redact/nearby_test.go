@@ -16,6 +16,9 @@ func TestASecretNearItsNameInProse(t *testing.T) {
 		"echo % | sudo -S apt update":        typed,
 		"the key i pasted (%) again":         hex,
 		"the auth token, which is %.":        hex,
+		"my pw is % these days":              "green" + "heron31",
+		"mail:\n  pass: %\n  port: 25":       "badger" + "Cello58",
+		"the creds are % there":              "root:" + "m0ndayPie4",
 		"jwt.sign(payload, '%')":             drawn,
 		"my 2FA seed % is not for the notes": "JBSWY3DP" + "EHPK3PXQ",
 	} {
@@ -26,6 +29,7 @@ func TestASecretNearItsNameInProse(t *testing.T) {
 	for _, harmless := range []string{
 		"the login page broke in OAuth2ClientProvider", "the cache key is " + hex, "the token fix is commit " + hex,
 		"sudo apt install libssl3t64", "password rules are in RFC8018Parser", "login as admin2024@Example.com", "the key is in S3BucketKeyV2Store",
+		"pass: all of them", "the creds are in 1Password", "the tokens are base64url", "the keys are sorted", "the passwords are hashed", "pw is short for playwright",
 	} {
 		if got := Text(harmless); got != harmless {
 			t.Errorf("got %s", got)
