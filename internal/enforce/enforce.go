@@ -22,6 +22,7 @@ func New(mem *memory.Reader) Enforcer { return Enforcer{mem} }
 
 // Trip is a guard that a call or a stop runs into.
 type Trip struct {
+	// Lesson has only the strictest part of its guard that trips, with that part's mode and alternative.
 	Lesson lesson.Lesson
 	Why    string
 }
@@ -61,8 +62,16 @@ func (e Enforcer) trips(triggers []string, all bool, check func(lesson.Guard) (s
 				continue
 			}
 			l.Within = l.Guard.Within
-			if why, tripped := check(*l.Guard); tripped && overrider(holder, l) == "" {
-				trips = append(trips, Trip{l, why})
+			for _, part := range l.Guard.Parts() {
+				why, tripped := check(part)
+				if !tripped {
+					continue
+				}
+				if overrider(holder, l) == "" {
+					l.Guard = new(part)
+					trips = append(trips, Trip{l, why})
+				}
+				break
 			}
 		}
 	}
@@ -105,7 +114,11 @@ func (e Enforcer) Requested(m *english.Message) ([]lesson.Lesson, error) {
 		return nil, nil
 	}
 	request := compile.ReadRequest(m)
-	trips, err := e.trips(request.Triggers(), false, func(g lesson.Guard) (string, bool) { return "", request.RunsInto(g, e.mem.Project.Worktree) })
+	triggers := request.Triggers()
+	if len(triggers) > 0 {
+		triggers = append(triggers, lesson.OnCommand)
+	}
+	trips, err := e.trips(triggers, false, func(g lesson.Guard) (string, bool) { return "", request.RunsInto(g, e.mem.Project.Worktree) })
 	lessons := make([]lesson.Lesson, len(trips))
 	for i, trip := range trips {
 		lessons[i] = trip.Lesson

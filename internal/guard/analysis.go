@@ -21,6 +21,8 @@ type Analysis struct {
 	files    []file
 	unparsed error
 	roots    []string
+	// head finds a folder's repository and branch. It is called only for a check that needs it.
+	head func(dir string) (gitDir, branch string)
 	// elsewhere, if set, tells the runs that a guard's folders leave out.
 	elsewhere func(shell.Run) bool
 }
@@ -32,7 +34,7 @@ func Analyse(call tool.Call, worktree string, otherRoots ...string) *Analysis {
 		call.Dir = worktree
 	}
 	var script shell.Script
-	action := &Analysis{roots: append([]string{worktree}, otherRoots...)}
+	action := &Analysis{roots: append([]string{worktree}, otherRoots...), head: readHeads()}
 	if call.PowerShell {
 		script, action.unparsed = shell.ParsePowerShell(call.Command, call.Dir)
 	} else if call.Command != "" {
@@ -52,13 +54,19 @@ func Analyse(call tool.Call, worktree string, otherRoots ...string) *Analysis {
 // Unparsed says why some or all of the command could not be read. That part passes.
 func (a *Analysis) Unparsed() error { return a.unparsed }
 
-// Triggers lists the programs that run, and lesson.OnFile if a file is touched.
+// Triggers lists the programs that run, lesson.OnCommand if any does, and lesson.OnFile if a file is touched.
 func (a *Analysis) Triggers() []string {
 	var triggers []string
 	for _, run := range a.runs {
 		if !slices.Contains(triggers, run.Program) {
 			triggers = append(triggers, run.Program)
 		}
+		if run.IsCompose() {
+			triggers = append(triggers, "docker-compose")
+		}
+	}
+	if len(a.runs) > 0 {
+		triggers = append(triggers, lesson.OnCommand)
 	}
 	if len(a.files) > 0 {
 		triggers = append(triggers, lesson.OnFile)

@@ -13,6 +13,9 @@ func Describe(g lesson.Guard) string {
 	parts := make([]string, len(g.Checks))
 	for i, check := range g.Checks {
 		parts[i] = describeCheck(check)
+		if mode := g.ModeOf(check); mode != g.Mode {
+			parts[i] += " (" + string(mode) + ")"
+		}
 	}
 	text := strings.Join(parts, "; ")
 	if len(g.Within) > 0 {
@@ -36,6 +39,11 @@ func describeCheck(check lesson.Check) string {
 		return "no " + describeAccess(check.Access) + " " + describePaths(check)
 	case lesson.ContentCheck:
 		return "no " + describeContent(check)
+	case lesson.MessageCheck:
+		if check.Pattern != "" {
+			return "no match of `" + check.Pattern + "` in commit messages and pull requests"
+		}
+		return "no `" + check.Text + "` in commit messages and pull requests"
 	case lesson.OrderCheck:
 		return "run " + need + " before " + command
 	case lesson.StopCheck:
@@ -45,10 +53,27 @@ func describeCheck(check lesson.Check) string {
 }
 
 func describeCommand(c lesson.Command) string {
-	text := "`" + strings.Join(slices.Concat([]string{c.Program}, c.Sub, c.Flags, c.Args), " ") + "`"
-	if len(c.Unless) > 0 {
-		text += " without " + strings.Join(c.Unless, " or ")
+	text := "`" + strings.TrimSpace(strings.Join(slices.Concat(c.Sets, []string{c.Program}, c.Leading, c.Sub, c.Flags, c.Args), " ")) + "`"
+	switch task := describeNeed(lesson.Need{Task: c.Task}); {
+	case c.Task != "" && text == "``":
+		text = "run of " + task
+	case c.Task != "":
+		text = "run of " + task + " with " + text
+	case text == "``":
+		text = "command"
 	}
+	condition := func(lead string, choices []string) {
+		if len(choices) > 0 {
+			text += lead + strings.Join(choices, " or ")
+		}
+	}
+	condition(" piped to ", c.PipedTo)
+	if c.Chained {
+		text += " followed by another command"
+	}
+	condition(" on branch ", c.Branches)
+	condition(" without ", c.Unless)
+	condition(" except through ", c.UnlessVia)
 	return text
 }
 

@@ -29,17 +29,15 @@ func Normalise(g lesson.Guard) (lesson.Guard, error) {
 	if g.Within, err = Folders(g.Within); err != nil {
 		return g, err
 	}
+	if g.Checks, err = spellOutCommands(g.Checks); err != nil {
+		return g, err
+	}
 	if err := ValidateExamples(g); err != nil {
 		return g, err
 	}
-	g.Checks = slices.Clone(g.Checks)
 	for i, check := range g.Checks {
 		if err := validate(check); err != nil {
 			return g, err
-		}
-		check.Command = canonical(check.Command)
-		if check.Needs != nil {
-			check.Needs = &lesson.Need{Task: check.Needs.Task, Command: canonical(check.Needs.Command)}
 		}
 		if check.Kind == lesson.PathCheck && len(check.Access) == 0 {
 			check.Access = slices.Clone(lesson.Writes)
@@ -47,18 +45,6 @@ func Normalise(g lesson.Guard) (lesson.Guard, error) {
 		g.Checks[i] = check
 	}
 	return g, nil
-}
-
-func canonical(c *lesson.Command) *lesson.Command {
-	if c == nil {
-		return nil
-	}
-	clone := *c
-	clone.Program, clone.Sub = programs.Canonical(c.Program), nil
-	for _, sub := range c.Sub {
-		clone.Sub = append(clone.Sub, strings.Fields(sub)...)
-	}
-	return &clone
 }
 
 func validate(check lesson.Check) error {
@@ -72,27 +58,14 @@ func validate(check lesson.Check) error {
 		return validatePaths(check)
 	case lesson.ContentCheck:
 		return cmp.Or(validateSought(check), validatePaths(check))
+	case lesson.MessageCheck:
+		return validateMessage(check)
 	case lesson.OrderCheck:
 		return cmp.Or(validateCommand(check.Command), validateNeed(check.Needs))
 	case lesson.StopCheck:
 		return validateNeed(check.Needs)
 	}
 	return fmt.Errorf("unknown kind of check %q: use command, path, content, order or stop", check.Kind)
-}
-
-func validateCommand(c *lesson.Command) error {
-	if c == nil || programs.Canonical(c.Program) == "" {
-		return errors.New("the check needs a program, such as git")
-	}
-	if strings.ContainsAny(c.Program, " \t\r\n") {
-		return fmt.Errorf("the program %q must be one word: give the rest as its subcommand or flags", c.Program)
-	}
-	for _, flag := range slices.Concat(c.Flags, c.Unless) {
-		if !strings.HasPrefix(flag, "-") || strings.Trim(flag, "-") == "" {
-			return fmt.Errorf("%q is not a flag: write it with its dashes, such as --force", flag)
-		}
-	}
-	return nil
 }
 
 func validateNeed(need *lesson.Need) error {

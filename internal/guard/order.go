@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"rlhf/internal/guard/shell"
 	"rlhf/internal/lesson"
 )
 
@@ -13,7 +12,7 @@ func (a *Analysis) outOfOrder(check lesson.Check, met func(lesson.Need) bool) st
 		return ""
 	}
 	for i, run := range a.runs {
-		if !performs(run, check.Command) || a.provides(*check.Needs, run.After, i) || !a.concerns(run) {
+		if !a.performs(i, check.Command) || a.provides(*check.Needs, run.After, i) || !a.concerns(run) {
 			continue
 		}
 		if met == nil || !met(*check.Needs) || a.editsBetween(0, i) {
@@ -31,7 +30,7 @@ func (a *Analysis) Meets(need lesson.Need) bool { return a.provides(need, a.prov
 // with no edit between it and the run at index until.
 func (a *Analysis) provides(need lesson.Need, succeeded []int, until int) bool {
 	return slices.ContainsFunc(succeeded, func(i int) bool {
-		return satisfies(a.runs[i], need) && !a.editsBetween(i+2, until)
+		return a.satisfies(i, need) && !a.editsBetween(i+2, until)
 	})
 }
 
@@ -39,8 +38,8 @@ func (a *Analysis) editsBetween(firstStep, lastStep int) bool {
 	return slices.ContainsFunc(a.files, func(f file) bool { return firstStep <= f.Step && f.Step <= lastStep && f.isEdit() })
 }
 
-func satisfies(run shell.Run, need lesson.Need) bool {
-	return performs(run, need.Command) || need.Task != "" && run.Does(need.Task)
+func (a *Analysis) satisfies(i int, need lesson.Need) bool {
+	return a.performs(i, need.Command) || need.Task != "" && a.runs[i].Does(need.Task)
 }
 
 // NeedKey returns a name that equal needs share.

@@ -31,9 +31,16 @@ func Prove(g lesson.Guard, worktree string) (failures []Failure) {
 	outright := g
 	outright.Within = nil
 	outright.Checks = slices.DeleteFunc(slices.Clone(g.Checks), func(check lesson.Check) bool { return check.Needs != nil })
-	for _, command := range CommandsIn(g.Instead, true) {
-		if _, stopped := Try(outright, lesson.Example{Command: command}, worktree); stopped {
-			failures = append(failures, Failure("it stops its own alternative, `"+display(command)+"`"))
+	for _, part := range g.Parts() {
+		// Another check may ask or remind before this one's alternative.
+		rivals := outright
+		rivals.Checks = slices.DeleteFunc(slices.Clone(outright.Checks), func(check lesson.Check) bool {
+			return g.ModeOf(check) != lesson.Deny && g.ModeOf(check) != part.Mode
+		})
+		for _, command := range CommandsIn(part.Instead, true) {
+			if _, stopped := Try(rivals, lesson.Example{Command: command}, worktree); stopped {
+				failures = append(failures, Failure("it stops its own alternative, `"+display(command)+"`"))
+			}
 		}
 	}
 	return failures
@@ -48,7 +55,7 @@ func Try(g lesson.Guard, e lesson.Example, worktree string) (why string, stopped
 		{Path: e.Edit, Access: lesson.Modify, Added: e.Content, Removed: " "},
 		{Path: e.Delete, Access: lesson.Delete},
 	}}
-	return Trips(g, Analyse(call, worktree), nil)
+	return Trips(g, Analyse(call, worktree).OnBranch(e.Branch), nil)
 }
 
 // DescribeExample names an example in a few words.
@@ -58,6 +65,8 @@ func DescribeExample(e lesson.Example) string {
 		content = " with `" + display(e.Content) + "`"
 	}
 	switch {
+	case e.Command != "" && e.Branch != "":
+		return "`" + display(e.Command) + "` on branch " + display(e.Branch)
 	case e.Command != "":
 		return "`" + display(e.Command) + "`"
 	case e.Read != "":

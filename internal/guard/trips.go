@@ -10,11 +10,13 @@ func Trips(g lesson.Guard, a *Analysis, met func(lesson.Need) bool) (why string,
 	for _, check := range g.Checks {
 		switch check.Kind {
 		case lesson.CommandCheck:
-			why = a.forbiddenCommand(check, g.Instead)
+			why = a.forbiddenCommand(check, g.InsteadOf(check))
 		case lesson.PathCheck:
 			why = a.forbiddenPath(check)
 		case lesson.ContentCheck:
 			why = a.forbiddenContent(check)
+		case lesson.MessageCheck:
+			why = a.forbiddenMessage(check)
 		case lesson.OrderCheck:
 			why = a.outOfOrder(check, met)
 		case lesson.StopCheck:

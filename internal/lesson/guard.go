@@ -1,6 +1,9 @@
 package lesson
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // Guard is the part of a lesson that a machine can check: data, never code.
 // It goes by its lesson's id, and holds only while the lesson is in use.
@@ -154,6 +157,7 @@ func (l Lesson) Enforced() bool {
 
 // The triggers that are not a program's name.
 const (
+	OnCommand = ":command"
 	OnFile    = ":file"
 	OnStop    = ":stop"
 	OnSuccess = ":success"
@@ -165,11 +169,13 @@ func (g Guard) Triggers() []string {
 	var triggers []string
 	for _, check := range g.Checks {
 		if check.Command != nil {
-			triggers = append(triggers, check.Command.Program)
+			triggers = append(triggers, cmp.Or(check.Command.Program, OnCommand))
 		}
 		switch check.Kind {
 		case PathCheck, ContentCheck:
 			triggers = append(triggers, OnFile)
+		case MessageCheck:
+			triggers = append(triggers, "git", "gh", "glab")
 		case OrderCheck:
 			triggers = append(triggers, OnSuccess)
 		case StopCheck:
@@ -179,13 +185,15 @@ func (g Guard) Triggers() []string {
 	return triggers
 }
 
-// Alternatives returns the commands that Instead may spell out: those in
+// Alternatives returns the commands that each Instead may spell out: those in
 // backticks, or else the whole of it.
 func (g Guard) Alternatives() (commands []string) {
-	spans := strings.Split(g.Instead, "`")
-	for i, span := range spans {
-		if span = strings.TrimSpace(span); span != "" && (i%2 == 1 || len(spans) == 1) {
-			commands = append(commands, span)
+	for _, part := range g.Parts() {
+		spans := strings.Split(part.Instead, "`")
+		for i, span := range spans {
+			if span = strings.TrimSpace(span); span != "" && (i%2 == 1 || len(spans) == 1) {
+				commands = append(commands, span)
+			}
 		}
 	}
 	return commands
@@ -212,7 +220,7 @@ func (g Guard) RivalKeys() []string {
 	keys := g.recommended("")
 	for _, check := range g.Checks {
 		if check.Command != nil {
-			keys = append(keys, ">"+check.Command.Program)
+			keys = append(keys, ">"+cmp.Or(check.Command.Program, OnCommand))
 		}
 	}
 	return keys
@@ -221,6 +229,9 @@ func (g Guard) RivalKeys() []string {
 func (g Guard) recommended(prefix string) (programs []string) {
 	for _, command := range g.Alternatives() {
 		programs = append(programs, prefix+strings.Fields(command)[0])
+	}
+	if len(programs) > 0 {
+		programs = append(programs, prefix+OnCommand)
 	}
 	return programs
 }

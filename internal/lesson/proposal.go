@@ -92,7 +92,7 @@ type Example struct {
 
 // Fields points at all that the example says.
 func (e *Example) Fields() []*string {
-	return []*string{&e.Command, &e.Read, &e.Create, &e.Edit, &e.Delete, &e.Content}
+	return []*string{&e.Command, &e.Read, &e.Create, &e.Edit, &e.Delete, &e.Content, &e.Branch}
 }
 
 // Author says who worded a lesson. Whose authority it has is its Source.

@@ -23,6 +23,15 @@ func (p Project) Branch() string {
 	return branch
 }
 
+// HeadAt returns the git folder of the worktree that holds dir, and its branch.
+func HeadAt(dir string) (gitDir, branch string) {
+	for ; ; dir = filepath.Dir(dir) {
+		if gitDir = gitDirOf(dir); gitDir != "" || dir == filepath.Dir(dir) {
+			return gitDir, Project{GitDir: gitDir}.Branch()
+		}
+	}
+}
+
 // gitDirOf returns the git folder of the worktree whose top is dir, or "".
 func gitDirOf(dir string) string {
 	gitDir := filepath.Join(dir, ".git")

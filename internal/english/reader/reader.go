@@ -84,7 +84,9 @@ func (r *Reader) allows(text string, g lesson.Guard) bool {
 func (r *Reader) Stops(g lesson.Guard, command string) bool {
 	g.Within = nil
 	g.Checks = slices.DeleteFunc(slices.Clone(g.Checks), func(check lesson.Check) bool { return check.Kind != lesson.CommandCheck })
-	analyse := func(command string) *guard.Analysis { return guard.Analyse(tool.Call{Command: command}, r.Worktree) }
+	analyse := func(command string) *guard.Analysis {
+		return guard.Analyse(tool.Call{Command: command}, r.Worktree).OnBranch("")
+	}
 	_, stopped := guard.Trips(g, cached(&r.analysed, command, analyse), nil)
 	return stopped
 }

@@ -9,7 +9,11 @@ import (
 
 // Matches reports whether the invocation is one of those that c describes.
 func (inv *Invocation) Matches(c lesson.Command) bool {
-	if inv.Program != Canonical(c.Program) {
+	// With no subcommand, a rule on docker-compose is about that spelling.
+	if c.Program == "docker-compose" && len(c.Sub) > 0 && inv.IsCompose() {
+		c.Program, c.Sub = "docker", append([]string{"compose"}, c.Sub...)
+	}
+	if c.Program != "" && inv.Program != Canonical(c.Program) || c.Task != "" && !inv.surelyDoes(c.Task) {
 		return false
 	}
 	operands, ok := inv.after(c.Sub)
@@ -17,16 +21,37 @@ func (inv *Invocation) Matches(c lesson.Command) bool {
 		return false
 	}
 	for _, flag := range c.Flags {
-		if !inv.hasSpelling(flag) {
+		if !inv.hasSpelling(flag) || inv.Program == "git" && len(c.Sub) == 0 && IsGlobalGitFlag(flag) && !inv.leadsWith(flag) {
 			return false
 		}
 	}
+	if slices.ContainsFunc(c.Leading, func(flag string) bool { return !inv.leadsWith(flag) }) {
+		return false
+	}
 	for _, pattern := range c.Args {
-		if !slices.ContainsFunc(operands, func(operand string) bool { return inv.operandMatches(pattern, operand) }) {
+		if !slices.ContainsFunc(operands, func(operand string) bool { return inv.operandMatches(pattern, operand) }) && !inv.hasValue(pattern) {
 			return false
 		}
 	}
 	return !slices.ContainsFunc(c.Unless, inv.hasSpelling)
+}
+
+func (inv *Invocation) leadsWith(flag string) bool {
+	start := Invocation{Program: inv.Program, scopes: inv.scopes[:1]}
+	start.Flags = slices.DeleteFunc(slices.Clone(inv.Flags), func(f Flag) bool { return !f.Leading })
+	return start.hasSpelling(flag)
+}
+
+// hasValue reports whether a flag's value matches, as the host of psql -h does.
+// Prose and exclusions only mention a thing, and a lone * asks for an operand.
+func (inv *Invocation) hasValue(pattern string) bool {
+	if strings.HasPrefix(pattern, "-") && slices.Contains(inv.Args, pattern) {
+		return true
+	}
+	return pattern != "*" && slices.ContainsFunc(inv.Flags, func(f Flag) bool {
+		mentions := among(f.Name, "--message --title --body --description --trailer --push-option") || strings.HasPrefix(f.Name, "--exclude") || strings.HasPrefix(f.Name, "--ignore")
+		return f.Value != "" && !mentions && Wildcard(tidyPath(pattern), tidyPath(f.Value))
+	})
 }
 
 // after returns the operands that follow the subcommand, if it is the one given.
@@ -42,7 +67,7 @@ func (inv *Invocation) after(sub []string) ([]string, bool) {
 		if len(wanted) == 0 {
 			return inv.Operands[i:], true
 		}
-		if wildcard(wanted[0], operand) {
+		if Wildcard(wanted[0], operand) {
 			wanted = wanted[1:]
 		} else if !slices.Contains(inv.doubtful, i) && !among(inv.Program, "make mvn gradle rake") {
 			return nil, false
@@ -73,7 +98,7 @@ func (inv *Invocation) hasSpelling(word string) bool {
 			if want.Value == "" {
 				return f.Name == want.Name && f.Value != "false"
 			}
-			return f.Name == want.Name && (wildcard(want.Value, f.Value) || wildcard(want.Value, f.next))
+			return f.Name == want.Name && (Wildcard(want.Value, f.Value) || Wildcard(want.Value, f.next))
 		}
 		if !slices.ContainsFunc(inv.Flags, given) {
 			return false
@@ -83,13 +108,13 @@ func (inv *Invocation) hasSpelling(word string) bool {
 }
 
 func (inv *Invocation) operandMatches(pattern, operand string) bool {
-	if wildcard(pattern, operand) || wildcard(tidyPath(pattern), tidyPath(operand)) {
+	if Wildcard(pattern, operand) || Wildcard(tidyPath(pattern), tidyPath(operand)) {
 		return true
 	}
 	// A package is the same package at any version.
 	if end := strings.LastIndexAny(operand, "@=<>~["); end > 0 && among(inv.Operand(0), "install add get require pip") {
 		name, _, _ := strings.Cut(operand[:end], "=")
-		return wildcard(pattern, strings.TrimRight(name, "<>~!"))
+		return Wildcard(pattern, strings.TrimRight(name, "<>~!"))
 	}
 	return false
 }
@@ -101,8 +126,8 @@ func tidyPath(word string) string {
 	return strings.TrimPrefix(word, "./")
 }
 
-// wildcard matches text against a pattern in which * stands for any text.
-func wildcard(pattern, text string) bool {
+// Wildcard matches text against a pattern in which * stands for any text.
+func Wildcard(pattern, text string) bool {
 	head, tail, starred := strings.Cut(pattern, "*")
 	if !starred || pattern == text {
 		return pattern == text

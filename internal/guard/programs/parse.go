@@ -27,6 +27,8 @@ type Invocation struct {
 // Flag is an option in its canonical spelling.
 type Flag struct {
 	Name, Value string
+	// Leading marks one that stands before every subcommand and operand.
+	Leading bool
 	// next is the word after an unknown flag, which may be its value.
 	next string
 }
@@ -46,7 +48,7 @@ func parse(argv []string) Invocation {
 		word := args[0]
 		switch {
 		case word == "--" && !flagsEnded:
-			flagsEnded, afterUnknown = true, false
+			flagsEnded, afterUnknown = !inv.startsPackageScript(), false
 		case inv.Program == "cargo" && strings.HasPrefix(word, "+"):
 		case len(word) > 1 && word[0] == '-' && !flagsEnded:
 			args, afterUnknown = inv.readFlag(word, args[1:])
@@ -68,6 +70,11 @@ func parse(argv []string) Invocation {
 }
 
 func (inv *Invocation) scope() entry { return inv.scopes[len(inv.scopes)-1] }
+
+// startsPackageScript reports whether the words after -- are a script's own flags.
+func (inv *Invocation) startsPackageScript() bool {
+	return among(inv.Program, "npm pnpm yarn bun") && (among(inv.Sub(), "run test start") || inv.Depth == 0 && len(inv.Operands) > 0)
+}
 
 func (inv *Invocation) wraps() bool {
 	return inv.scope().marked("%runs") || inv.scope().marked("%runs1")
@@ -132,7 +139,7 @@ func (inv *Invocation) readFlag(word string, rest []string) (left []string, unkn
 		default:
 			value = ""
 		}
-		inv.Flags = append(inv.Flags, Flag{Name: name, Value: value})
+		inv.Flags = append(inv.Flags, Flag{Name: name, Value: value, Leading: len(inv.Operands) == 0})
 	}
 	return rest, unknown
 }

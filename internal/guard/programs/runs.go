@@ -12,6 +12,12 @@ func (inv *Invocation) Runs() [][]string {
 	switch {
 	case inv.Program == "find":
 		return findCommands(inv.Args)
+	case inv.Program == "docker-compose":
+		rest = append([]string{"docker", "compose"}, inv.Args...)
+	case inv.Program == "kubectl" && inv.Sub() == "exec" && slices.Contains(inv.Args, "--"):
+		rest = inv.Args[slices.Index(inv.Args, "--")+1:]
+	case inv.RunsElsewhere() && inv.Value("--entrypoint") != "" && len(rest) > 0:
+		rest = append(strings.Fields(inv.Value("--entrypoint")), rest[1:]...)
 	case inv.Program == "command" && inv.Has("-v", "-V"):
 		return nil
 	case inv.Program == "coverage" && slices.Contains(inv.Args, "-m"):
@@ -43,6 +49,16 @@ func (inv *Invocation) startsProgram(word string) bool {
 	return inv.Program != "ssh" && !inv.Has("-c", "-e", "--eval") && word != "-"
 }
 
+// RunsElsewhere reports whether what it runs in turn is in a container or on another machine.
+func (inv *Invocation) RunsElsewhere() bool {
+	return inv.Program == "ssh" || among(inv.Program, "docker podman") && inv.wraps() || inv.Program == "kubectl" && inv.Sub() == "exec"
+}
+
+// IsCompose reports whether the invocation is docker compose.
+func (inv *Invocation) IsCompose() bool {
+	return inv.Program == "docker" && inv.Operand(0) == "compose"
+}
+
 // IsShell reports whether the program is a POSIX shell.
 func (inv *Invocation) IsShell() bool { return among(inv.Program, "sh bash zsh dash ksh") }
 
@@ -51,6 +67,9 @@ func (inv *Invocation) Script() string {
 	switch {
 	case inv.IsShell() && inv.Has("-c") && len(inv.rest) > 0:
 		return inv.rest[0]
+	case inv.Program == "ssh" && len(inv.rest) > 1:
+		// Options may follow the host too.
+		return strings.Join(parse(append([]string{"ssh"}, inv.rest[1:]...)).rest, " ")
 	case inv.Program == "eval":
 		return strings.Join(inv.Args, " ")
 	case inv.Program == "watch":

@@ -63,6 +63,18 @@ func Subcommands(program string) []string {
 	return names
 }
 
+// HasSubcommand reports whether the word is one of the program's subcommands, at any depth.
+func HasSubcommand(program, word string) bool {
+	var holds func(key string) bool
+	holds = func(key string) bool {
+		return slices.ContainsFunc(lookup(key), func(item string) bool {
+			spellings := strings.Split(item, ",")
+			return item[0] != '-' && item[0] != '%' && (slices.Contains(spellings, word) || holds(key+" "+spellings[0]))
+		})
+	}
+	return holds(Canonical(program))
+}
+
 // entry holds the items of one line of the table.
 type entry []string
 

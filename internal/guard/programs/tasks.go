@@ -16,6 +16,13 @@ func (inv *Invocation) Does(task string) bool {
 	return among(task, inv.tasks())
 }
 
+// surelyDoes leaves out a script such as `check`, which may do any of several tasks.
+func (inv *Invocation) surelyDoes(task string) bool {
+	return inv.Does(task) && (among(inv.Program, "mvn gradle") || among(task, strings.ReplaceAll(inv.tasks(), anyCheck, "")))
+}
+
+const anyCheck = "test lint typecheck"
+
 // tasks returns what the invocation does, separated by spaces.
 func (inv *Invocation) tasks() string {
 	switch inv.Program + " " + inv.Operand(0) {
@@ -106,7 +113,7 @@ func taskOfName(name string) string {
 	case "build", "compile", "assemble":
 		return "build"
 	case "check", "verify", "validate":
-		return "test lint typecheck"
+		return anyCheck
 	}
 	return ""
 }

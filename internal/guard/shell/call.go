@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 )
 
 func (w *walker) call(c *syntax.CallExpr, f frame) []int {
+	start := len(w.out.Runs)
 	w.substitutions(c, f)
 	argv := f.env.fields(c.Args)
 	if len(argv) == 0 {
@@ -28,7 +30,28 @@ func (w *walker) call(c *syntax.CallExpr, f frame) []int {
 		f.env.setArguments(argv[1:])
 		return w.stmt(body, f)
 	}
-	return w.run(argv, f)
+	reader := len(w.out.Runs)
+	proven := w.run(argv, f)
+	if slices.ContainsFunc(w.out.Runs[reader:], runsUnknownScript) {
+		w.pipe(start, reader)
+	}
+	return proven
+}
+
+// export records the builtin as a run, since what it sets may outlast the call.
+func (w *walker) export(c *syntax.DeclClause, f frame) {
+	if c.Variant.Value != "export" {
+		return
+	}
+	argv := []string{"export"}
+	for _, a := range c.Args {
+		if a.Name != nil && a.Naked {
+			argv = append(argv, a.Name.Value)
+		} else if a.Name != nil {
+			argv = append(argv, a.Name.Value+"="+f.env.variables[a.Name.Value])
+		}
+	}
+	w.run(argv, f)
 }
 
 func assign(assigns []*syntax.Assign, env *environment) {
@@ -69,17 +92,25 @@ func (w *walker) run(argv []string, f frame) []int {
 		return nil
 	}
 	proven := []int{len(w.out.Runs)}
-	w.out.Runs = append(w.out.Runs, Run{Invocation: inv, Via: f.via, After: f.after, Dir: f.env.dir, Cleared: f.env.cleared, Assigned: f.env.assigned})
+	w.out.Runs = append(w.out.Runs, Run{
+		Invocation: inv, Via: f.via, wrappers: f.wrappers, After: f.after, Dir: cmp.Or(f.env.localDir, f.env.dir), Remote: f.env.remote,
+		Cleared: f.env.cleared, Assigned: f.env.assigned, Settings: f.env.settings, Stdin: f.stdin,
+	})
 	f.env.builtin(&inv)
 	if !inv.DryRun() {
 		w.touch(&inv, f)
 	}
-	return append(proven, w.inner(&inv, f)...)
+	inner := w.inner(&inv, f)
+	// What succeeds on another machine says nothing of the code here.
+	if among(inv.Program, "ssh kubectl") {
+		return proven
+	}
+	return append(proven, inner...)
 }
 
 func (w *walker) inner(inv *programs.Invocation, f frame) []int {
 	script, commands := inv.Script(), inv.Runs()
-	if inv.IsShell() && !inv.Has("-n") && (len(inv.Operands) == 0 || inv.Has("-s")) {
+	if inv.IsShell() && !inv.Has("-n") && (len(inv.Operands) == 0 || inv.Has("-s")) || inv.Program == "ssh" && script == "" {
 		script, f.stdin = f.stdin, ""
 	}
 	if script == "" && len(commands) == 0 {
@@ -89,7 +120,7 @@ func (w *walker) inner(inv *programs.Invocation, f frame) []int {
 		f = f.subshell()
 		f.env.inherit(inv)
 	}
-	f.via = append(slices.Clip(f.via), inv.Program)
+	f.via, f.wrappers = append(slices.Clip(f.via), inv.Program), append(slices.Clip(f.wrappers), inv)
 	if script != "" {
 		return w.script(script, f)
 	}
@@ -121,6 +152,15 @@ func supplyOperands(inv *programs.Invocation, argv []string, stdin string) []str
 
 // inherit applies what a wrapper does to the process that it starts.
 func (e *environment) inherit(inv *programs.Invocation) {
+	if inv.RunsElsewhere() {
+		e.remote, e.localDir = true, cmp.Or(e.localDir, e.dir)
+		e.variables, e.functions, e.settings = nil, nil, nil
+		for _, setting := range inv.Values("--env") {
+			if name, value, ok := strings.Cut(setting, "="); ok {
+				e.set(name, value)
+			}
+		}
+	}
 	e.exitOnError = inv.IsShell() && inv.Has("-e")
 	if inv.IsShell() && len(inv.Operands) > 2 {
 		e.setArguments(inv.Operands[2:])

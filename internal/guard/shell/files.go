@@ -14,7 +14,7 @@ import (
 const readers = "cat head tail less more bat nl tac wc cut sort uniq diff cmp strings xxd od hexdump base64 paste"
 
 func (w *walker) record(f frame, file File) {
-	if file.Path == "-" {
+	if file.Path == "-" || f.env.remote {
 		return
 	}
 	file.Path, file.Step = f.env.resolve(file.Path), len(w.out.Runs)
@@ -110,7 +110,7 @@ func (w *walker) transfer(program string, sources []string, folder string, f fra
 }
 
 func (w *walker) git(inv *programs.Invocation, f frame) {
-	if inv.Has("-C") {
+	if slices.ContainsFunc(inv.Flags, func(flag programs.Flag) bool { return flag.Name == "-C" && flag.Leading }) {
 		f = f.subshell()
 		f.env.dir = f.env.resolve(inv.Value("-C"))
 	}

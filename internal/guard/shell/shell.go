@@ -47,6 +47,18 @@ type Run struct {
 	Cleared []string
 	// Assigned names the variables that the script has set by then.
 	Assigned []string
+	// Settings are those assignments in order, as NAME=value.
+	Settings []string
+	// Stdin is the text that it reads, if that is known.
+	Stdin string
+	// PipedTo names the programs that read its output.
+	PipedTo []string
+	// Chained is set if another command follows it.
+	Chained bool
+	// Remote is set in a container or on another machine, whose files are not
+	// recorded. Dir is then where its wrapper starts.
+	Remote   bool
+	wrappers []*programs.Invocation
 }
 
 // File is an access to a file. Its path is absolute, or starts with ~.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"rlhf/internal/guard/programs"
 )
 
 // walker follows a script. Its methods for statements return the indexes of
@@ -22,21 +24,27 @@ type environment struct {
 	variables         map[string]string
 	functions         map[string]*syntax.Stmt
 	cleared, assigned []string
+	settings          []string
 	exitOnError       bool
+	// remote is set in a container or on another machine, which was entered from localDir.
+	remote   bool
+	localDir string
 }
 
 // frame is the context of a statement.
 type frame struct {
-	env   *environment
-	after []int
-	via   []string
-	stdin string
+	env      *environment
+	after    []int
+	via      []string
+	stdin    string
+	wrappers []*programs.Invocation
 }
 
 func (f frame) subshell() frame {
 	env := *f.env
 	env.variables, env.functions = maps.Clone(env.variables), maps.Clone(env.functions)
 	env.cleared, env.assigned = slices.Clone(env.cleared), slices.Clip(env.assigned)
+	env.settings = slices.Clip(env.settings)
 	f.env = &env
 	return f
 }
@@ -53,7 +61,7 @@ func (e *environment) set(name, value string) {
 	if _, known := e.variables[name]; !known {
 		e.assigned = append(e.assigned, name)
 	}
-	e.variables[name] = value
+	e.variables[name], e.settings = value, append(e.settings, name+"="+value)
 	if value == "" {
 		e.cleared = append(e.cleared, name)
 	}
@@ -88,8 +96,12 @@ func (w *walker) script(text string, f frame) []int {
 
 func (w *walker) list(stmts []*syntax.Stmt, f frame) []int {
 	var kept, last []int
-	for _, stmt := range stmts {
+	for i, stmt := range stmts {
+		start := len(w.out.Runs)
 		last = w.stmt(stmt, f.given(kept))
+		if i+1 < len(stmts) {
+			w.chain(start)
+		}
 		if f.env.exitOnError || exitsOnFailure(stmt) {
 			kept, last = append(kept, last...), nil
 		}
@@ -134,6 +146,7 @@ func (w *walker) command(command syntax.Command, f frame) []int {
 	case *syntax.DeclClause:
 		w.substitutions(c, f)
 		assign(c.Args, f.env)
+		w.export(c, f)
 	case *syntax.FuncDecl:
 		if f.env.functions == nil {
 			f.env.functions = map[string]*syntax.Stmt{}
@@ -148,9 +161,11 @@ func (w *walker) command(command syntax.Command, f frame) []int {
 }
 
 func (w *walker) binary(c *syntax.BinaryCmd, f frame) []int {
+	start := len(w.out.Runs)
 	switch c.Op {
 	case syntax.AndStmt:
 		left := w.stmt(c.X, f)
+		w.chain(start)
 		return slices.Concat(left, w.stmt(c.Y, f.given(left)))
 	case syntax.OrStmt:
 		left := w.stmt(c.X, f)
@@ -163,7 +178,9 @@ func (w *walker) binary(c *syntax.BinaryCmd, f frame) []int {
 	left := w.stmt(c.X, f.subshell())
 	f = f.subshell()
 	f.stdin = output(c.X, f)
+	readers := len(w.out.Runs)
 	right := w.stmt(c.Y, f)
+	w.pipe(start, readers)
 	// A pager hides the exit status, but the agent has read the outcome.
 	if among(firstWord(c.Y), "tail head tee cat") {
 		return slices.Concat(left, right)

@@ -105,11 +105,26 @@ func (e *environment) variable(p *syntax.ParamExp) string {
 
 func (e *environment) substitute(c *syntax.CmdSubst) string {
 	if len(c.Stmts) == 1 {
+		if namesCurrentBranch(c.Stmts[0]) {
+			return "HEAD"
+		}
 		if text := output(c.Stmts[0], frame{env: e}); text != "" {
 			return strings.TrimRight(text, "\n")
 		}
 	}
 	return Unknown
+}
+
+func namesCurrentBranch(stmt *syntax.Stmt) bool {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	if !ok || firstWord(stmt) != "git" {
+		return false
+	}
+	var line string
+	for _, word := range call.Args[1:] {
+		line += " " + word.Lit()
+	}
+	return line == " branch --show-current" || line == " rev-parse --abbrev-ref HEAD" || line == " symbolic-ref --short HEAD"
 }
 
 func unescape(text string, quoted bool) string {

@@ -88,7 +88,7 @@ func (s *Step) rivals(in Ledger, g *lesson.Guard) []stored {
 // guard that only asks or reminds leaves a way through, unless both point at each other.
 func (s *Step) clash(a, b lesson.Lesson) bool {
 	first, second := s.blocks(a, b), s.blocks(b, a)
-	return first && (second || a.Guard.Mode == lesson.Deny) || second && b.Guard.Mode == lesson.Deny
+	return first && (second || s.stopsAlternative(a.Guard.Denials(), *b.Guard)) || second && s.stopsAlternative(b.Guard.Denials(), *a.Guard)
 }
 
 // blocks reports whether one lesson's guard stops the alternative of another's.
@@ -97,5 +97,9 @@ func (s *Step) blocks(l, other lesson.Lesson) bool {
 }
 
 func (s *Step) stopsAlternative(g, of lesson.Guard) bool {
+	// One rule may forbid a command and ask before its alternative.
+	if len(of.Parts()) > 1 && covers(of, g) {
+		g = g.Denials()
+	}
 	return slices.ContainsFunc(of.Alternatives(), func(command string) bool { return s.Stops(g, command) })
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"slices"
 
 	"rlhf/internal/lesson"
 )
@@ -30,6 +31,12 @@ func From(l lesson.Lesson) Shared {
 	shared := Shared{ID: l.ID, Text: l.Text, Type: l.Type, Scene: l.Scene, Tags: l.Tags, Severity: l.Severity, Within: l.Within, Cues: l.Cues}
 	if l.Guard != nil && l.Guard.State == lesson.GuardOn {
 		g := *l.Guard
+		if g.ModeChosen {
+			g.Checks = slices.Clone(g.Checks)
+			for i := range g.Checks {
+				g.Checks[i].Mode = ""
+			}
+		}
 		g.ByHand, g.ModeChosen = false, false
 		shared.Guard = &g
 	}
