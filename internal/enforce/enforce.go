@@ -84,7 +84,7 @@ func (e Enforcer) trips(triggers []string, all bool, check func(lesson.Guard) (s
 func (e Enforcer) NeedsMet(action *guard.Analysis) (keys []string, err error) {
 	_, err = e.trips([]string{lesson.OnSuccess}, true, func(g lesson.Guard) (string, bool) {
 		for _, check := range g.Checks {
-			if check.Needs != nil && action.Meets(*check.Needs) {
+			if check.Needs != nil && check.Kind != lesson.ChangeCheck && action.Meets(*check.Needs) {
 				keys = append(keys, guard.NeedKey(*check.Needs))
 			}
 		}

@@ -46,6 +46,8 @@ func describeCheck(check lesson.Check) string {
 		return "no `" + check.Text + "` in commit messages and pull requests"
 	case lesson.OrderCheck:
 		return "run " + need + " before " + command
+	case lesson.ChangeCheck:
+		return describeChange(check)
 	case lesson.StopCheck:
 		return "run " + need + " before finishing"
 	}

@@ -62,6 +62,8 @@ func validate(check lesson.Check) error {
 		return validateMessage(check)
 	case lesson.OrderCheck:
 		return cmp.Or(validateCommand(check.Command), validateNeed(check.Needs))
+	case lesson.ChangeCheck:
+		return validateChange(check)
 	case lesson.StopCheck:
 		return validateNeed(check.Needs)
 	}
@@ -73,6 +75,8 @@ func validateNeed(need *lesson.Need) error {
 	switch {
 	case need == nil || need.Task == "" && need.Command == nil:
 		return fmt.Errorf("say what must run first: a command, or one of %s", tasks)
+	case len(need.Paths) > 0 || need.New:
+		return errors.New("only a change check can need other files to change")
 	case need.Task != "" && !slices.Contains(programs.Tasks, need.Task):
 		return fmt.Errorf("unknown task %q: give a command, or one of %s", need.Task, tasks)
 	case need.Command != nil:

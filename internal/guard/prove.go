@@ -48,6 +48,9 @@ func Prove(g lesson.Guard, worktree string) (failures []Failure) {
 
 // Try reports whether a guard stops an example, in a session that has run nothing yet.
 func Try(g lesson.Guard, e lesson.Example, worktree string) (why string, stopped bool) {
+	if len(e.Changed) > 0 {
+		return tryChanged(g, e)
+	}
 	call := tool.Call{Command: e.Command, Files: []tool.File{
 		{Path: e.Read, Access: lesson.Read},
 		{Path: e.Create, Access: lesson.Create, Added: e.Content},
@@ -65,6 +68,8 @@ func DescribeExample(e lesson.Example) string {
 		content = " with `" + display(e.Content) + "`"
 	}
 	switch {
+	case len(e.Changed) > 0:
+		return "changing " + display(strings.Join(e.Changed, ", "))
 	case e.Command != "" && e.Branch != "":
 		return "`" + display(e.Command) + "` on branch " + display(e.Branch)
 	case e.Command != "":
@@ -85,8 +90,8 @@ func ValidateExamples(g lesson.Guard) error {
 		return fmt.Errorf("a guard has at most %d checks, and as many examples of each kind; split the lesson", lesson.MaxListed)
 	}
 	for _, e := range slices.Concat(g.Stops, g.Passes) {
-		if cmp.Or(e.Command, e.Read, e.Create, e.Edit, e.Delete) == "" {
-			return errors.New(`an example needs one of "command", "read", "create", "edit" or "delete"`)
+		if cmp.Or(e.Command, e.Read, e.Create, e.Edit, e.Delete) == "" && len(e.Changed) == 0 {
+			return errors.New(`an example needs one of "command", "read", "create", "edit", "delete" or "changed"`)
 		}
 	}
 	return nil

@@ -19,7 +19,7 @@ func Trips(g lesson.Guard, a *Analysis, met func(lesson.Need) bool) (why string,
 			why = a.forbiddenMessage(check)
 		case lesson.OrderCheck:
 			why = a.outOfOrder(check, met)
-		case lesson.StopCheck:
+		case lesson.StopCheck, lesson.ChangeCheck:
 		}
 		if why != "" {
 			return why, true

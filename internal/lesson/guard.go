@@ -178,6 +178,8 @@ func (g Guard) Triggers() []string {
 			triggers = append(triggers, "git", "gh", "glab")
 		case OrderCheck:
 			triggers = append(triggers, OnSuccess)
+		case ChangeCheck:
+			triggers = append(triggers, OnStop)
 		case StopCheck:
 			triggers = append(triggers, OnSuccess, OnStop)
 		}

@@ -71,7 +71,10 @@ func (g *Guard) Particulars() []Particular {
 // Describe says all that the example holds, on one line.
 func (e Example) Describe() string {
 	var parts []string
-	verbs := []string{"", "read ", "create ", "edit ", "delete ", "adding "}
+	verbs := []string{"", "read ", "create ", "edit ", "delete ", "adding ", "on branch "}
+	for range e.Changed {
+		verbs = append(verbs, "change ")
+	}
 	for i, field := range e.Fields() {
 		if strings.ContainsFunc(*field, unicode.IsControl) {
 			parts = append(parts, verbs[i]+strconv.Quote(*field))

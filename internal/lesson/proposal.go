@@ -86,13 +86,18 @@ type Example struct {
 	Delete  string `json:"delete,omitempty" toml:"delete,omitempty" jsonschema:"A file that is deleted."`
 	Branch  string `json:"branch,omitempty" toml:"branch,omitempty" jsonschema:"The branch that is checked out meanwhile."`
 	// Changed stands for the end of a turn that changed these files.
-	Changed []string `json:"changed,omitempty" toml:"changed,omitempty" jsonschema:"For a change check: all the files that a turn changed."`
+	Changed []string `json:"changed,omitempty" toml:"changed,omitempty" jsonschema:"For a change check: all the files that a turn changed. Each counts as new; name an old one in edit."`
 	Content string   `json:"content,omitempty" toml:"content,omitempty" jsonschema:"The text that edit or create adds."`
 }
 
 // Fields points at all that the example says.
 func (e *Example) Fields() []*string {
-	return []*string{&e.Command, &e.Read, &e.Create, &e.Edit, &e.Delete, &e.Content, &e.Branch}
+	fields := []*string{&e.Command, &e.Read, &e.Create, &e.Edit, &e.Delete, &e.Content, &e.Branch}
+	e.Changed = append([]string(nil), e.Changed...) // A copy of an example shares the list.
+	for i := range e.Changed {
+		fields = append(fields, &e.Changed[i])
+	}
+	return fields
 }
 
 // Author says who worded a lesson. Whose authority it has is its Source.

@@ -62,7 +62,7 @@ func (p *parser) allows(c phrase.Span, g lesson.Guard) bool {
 func waives(skipped []lesson.Need, need lesson.Need) bool {
 	return slices.ContainsFunc(skipped, func(s lesson.Need) bool {
 		if need.Command == nil {
-			return s.Task == need.Task
+			return need.Task != "" && s.Task == need.Task
 		}
 		return s.Command != nil && s.Command.Program == need.Command.Program || s.Task != "" && strings.Contains(commandLine(*need.Command), s.Task)
 	})

@@ -34,7 +34,7 @@ func forbidden(checks []lesson.Check) (names []string) {
 		names = slices.Concat(names, check.Paths, []string{check.Text})
 		commands := []*lesson.Command{check.Command}
 		if check.Needs != nil {
-			names, commands = append(names, check.Needs.Task), append(commands, check.Needs.Command)
+			names, commands = append(append(names, check.Needs.Task), check.Needs.Paths...), append(commands, check.Needs.Command)
 		}
 		for _, c := range commands {
 			if c != nil {
