@@ -74,7 +74,7 @@ First steps:
 			newUpCmd(a), newDownCmd(a), newIngestCmd(a), newBackfillCmd(a), newImportCmd(a)),
 		addSection(root, "Find and manage lessons:", 7,
 			newListCmd(a), newQueryCmd(a), newShowCmd(a), newEditCmd(a), newForgetCmd(a), newReviewCmd(a), newGuardCmd(a),
-			newRecallCmd(a), newContextCmd(a), newPinCmd(a), newUnpinCmd(a), newRestoreCmd(a), newPromoteCmd(a),
+			newCheckCmd(a), newRecallCmd(a), newContextCmd(a), newPinCmd(a), newUnpinCmd(a), newRestoreCmd(a), newPromoteCmd(a),
 			newMergeCmd(a), newUndoCmd(a), newTeamCmd(a), newSyncCmd(a), newExportCmd(a)),
 		addSection(root, "Inspect and maintain:", 1, newReportCmd(a),
 			newDashboardCmd(a), newStatusCmd(a), newStatsCmd(a), newMetricsCmd(a), newDetectCmd(a), newIndexCmd(a), newMaintainCmd(a)),

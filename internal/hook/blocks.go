@@ -21,12 +21,16 @@ func (c *call) noteBlock(trips []enforce.Trip) {
 		c.memory.Activity.NoteBlock(mode, c.event.Session, lessons)
 	case !c.event.AnswerUnseen:
 		c.session.HoldAsked(c.callName(), c.memory.Activity.NoteBlock(mode, c.event.Session, lessons), lessons)
+	default:
+		// The answer stays unknown, and may well be yes.
+		c.session.Approve(lessons)
 	}
 }
 
 // noteApproval takes back the block of a call that has run.
 func (c *call) noteApproval() {
 	if hold, found := c.session.ReleaseAsked(c.callName()); found && c.callName() != "" {
+		c.session.Approve(hold.Lessons)
 		c.memory.Activity.NotePass(hold.At, c.event.Session, hold.Lessons)
 	}
 }

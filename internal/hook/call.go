@@ -70,7 +70,10 @@ func (c *call) handler() func(context.Context) {
 		if c.event.Delegation != nil {
 			return c.delegate
 		}
-		return c.ifCall(c.preTool)
+		return c.ifCall(func(ctx context.Context) {
+			c.preTool(ctx)
+			c.takeBaseline(ctx)
+		})
 	case host.PostTool:
 		return c.ifCall(c.postTool)
 	case host.SubagentStart:

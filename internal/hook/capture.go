@@ -97,7 +97,7 @@ func (c *call) notify(line string) {
 func (c *call) endTurn(ctx context.Context) {
 	c.captureUnhooked(ctx)
 	if c.event.Kind == host.Stop {
-		c.checkStop()
+		c.checkTurn(ctx)
 		c.showQueued()
 	}
 	c.failed(c.memory.Tidy(ctx, app.Quick))

@@ -58,6 +58,7 @@ func (c *call) prompt(ctx context.Context) {
 	compacted := c.noticeCompaction()
 	c.lift(m)
 	c.capturePrompt(ctx, m)
+	c.watchTurn()
 	relevant := c.relevant(m)
 	c.session.SetTopic(ids(relevant))
 	budget := c.memory.Config.PromptBudget

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -25,9 +26,33 @@ func (e *GitError) Error() string { return "git: " + e.Reason }
 // Git runs git in dir and returns its output, less the final line break. The
 // error is a *GitError.
 func Git(ctx context.Context, dir string, args ...string) (string, error) {
-	out, err := gitCommand(ctx, dir, args...).Output()
+	out, err := outputOf(ctx, gitCommand(ctx, dir, args...))
+	return strings.TrimRight(out, "\r\n"), err
+}
+
+// GitBatch runs git in the worktree with some input, and returns its output whole.
+func (p Project) GitBatch(ctx context.Context, input string, args ...string) (string, error) {
+	cmd := gitCommand(ctx, p.Worktree, args...)
+	cmd.Stdin = strings.NewReader(input)
+	return outputOf(ctx, cmd)
+}
+
+// GitOnStaged runs git on the index that is about to be committed. For
+// `git commit -a` that is a temporary one, which git names to its hooks.
+func (p Project) GitOnStaged(ctx context.Context, args ...string) (string, error) {
+	cmd := gitCommand(ctx, p.Worktree, args...)
+	if index := os.Getenv("GIT_INDEX_FILE"); index != "" {
+		if index = follow(p.Worktree, index); isBelow(index, p.GitDir) {
+			cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+index)
+		}
+	}
+	return outputOf(ctx, cmd)
+}
+
+func outputOf(ctx context.Context, cmd *exec.Cmd) (string, error) {
+	out, err := cmd.Output()
 	if err == nil {
-		return strings.TrimRight(string(out), "\r\n"), nil
+		return string(out), nil
 	}
 	if ctx.Err() != nil {
 		return "", &GitError{"no answer in time", -1}

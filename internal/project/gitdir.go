@@ -32,6 +32,20 @@ func HeadAt(dir string) (gitDir, branch string) {
 	}
 }
 
+// Incoming returns the commits whose changes an unfinished merge, rebase or
+// cherry-pick has put in the worktree.
+func (p Project) Incoming() (commits []string) {
+	for _, name := range []string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"} {
+		commits = append(commits, strings.Fields(readGitFile(p.GitDir, name))...)
+	}
+	return commits
+}
+
+// Stash returns the latest stash's commit, or "".
+func (p Project) Stash() string {
+	return readGitFile(follow(p.GitDir, readGitFile(p.GitDir, "commondir")), "refs/stash")
+}
+
 // gitDirOf returns the git folder of the worktree whose top is dir, or "".
 func gitDirOf(dir string) string {
 	gitDir := filepath.Join(dir, ".git")

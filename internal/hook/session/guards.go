@@ -12,11 +12,13 @@ type guardState struct {
 	met      []string
 	reminded []string
 	turn     turn
+	watch    Watch
 }
 
 // turn lasts from one prompt of the user's to the next.
 type turn struct {
 	lifted, requested []string
+	approved          []string
 	edited, sentBack  bool
 	holds             []Hold
 }
@@ -40,6 +42,10 @@ func (g *guardState) apply(c change) {
 		g.turn.lifted = append(g.turn.lifted, c.Name)
 	case requested:
 		g.turn.requested = append(g.turn.requested, c.Name)
+	case approved:
+		g.turn.approved = append(g.turn.approved, c.Lessons...)
+	case watchSet:
+		g.watch = Watch(c.Name)
 	case reminded:
 		g.reminded = append(g.reminded, c.Name)
 	case contextLost:
@@ -59,7 +65,7 @@ func (g *guardState) apply(c change) {
 
 // StartTurn notes a prompt from the user.
 func (s *Session) StartTurn() {
-	if last := s.guards.turn; last.edited || last.sentBack || len(last.lifted)+len(last.requested)+len(last.holds) > 0 {
+	if last := s.guards.turn; last.edited || last.sentBack || len(last.lifted)+len(last.requested)+len(last.approved)+len(last.holds) > 0 {
 		s.record(change{Kind: turnStarted})
 	}
 }

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -96,29 +98,50 @@ type Fault struct {
 
 // Read returns the folder's lessons. A bad file costs only itself, and is among the faults.
 func Read(checkout string) (lessons []Shared, faults []Fault) {
-	seen := map[string]string{}
+	var names []string
 	for _, file := range list(checkout) {
-		shared, err := readFile(filepath.Join(checkout, Folder, file.Name()))
+		names = append(names, file.Name())
+	}
+	return readAll(names, func(name string) (Shared, error) { return readFile(filepath.Join(checkout, Folder, name)) })
+}
+
+// Parse is Read for files that are not on the disk, given by name.
+func Parse(files map[string]string) (lessons []Shared, faults []Fault) {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return !strings.EqualFold(filepath.Ext(name), extension) })
+	return readAll(names, func(name string) (Shared, error) { return parse(name, strings.NewReader(files[name])) })
+}
+
+func readAll(names []string, read func(name string) (Shared, error)) (lessons []Shared, faults []Fault) {
+	seen := map[string]string{}
+	for _, name := range names {
+		shared, err := read(name)
 		if other := seen[shared.ID]; err == nil && other != "" {
 			err = fmt.Errorf("%s has the id %s too; give one of them another", other, shared.ID)
 		}
 		if err != nil {
-			faults = append(faults, Fault{shared.ID, fmt.Errorf("%s/%s: %w", Folder, words.OneLine(file.Name()), err)})
+			faults = append(faults, Fault{shared.ID, fmt.Errorf("%s/%s: %w", Folder, words.OneLine(name), err)})
 			continue
 		}
-		seen[shared.ID], lessons = file.Name(), append(lessons, shared)
+		seen[shared.ID], lessons = name, append(lessons, shared)
 	}
 	return lessons, faults
 }
 
 func readFile(path string) (Shared, error) {
-	name := filepath.Base(path)
-	shared := Shared{ID: strings.ToLower(strings.TrimSuffix(name, filepath.Ext(name)))}
 	file, err := os.Open(path)
 	if err != nil {
-		return shared, err
+		return named(filepath.Base(path)), err
 	}
 	defer file.Close()
+	return parse(filepath.Base(path), file)
+}
+
+func named(name string) Shared {
+	return Shared{ID: strings.ToLower(strings.TrimSuffix(name, filepath.Ext(name)))}
+}
+
+func parse(name string, file io.Reader) (Shared, error) {
+	shared := named(name)
 	text, err := io.ReadAll(io.LimitReader(words.Decode(file), maxFileBytes+1))
 	if err != nil || len(text) > maxFileBytes {
 		return shared, errors.Join(err, fmt.Errorf("it cannot be read, or is over the limit of %d KiB", maxFileBytes>>10))
