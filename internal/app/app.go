@@ -14,6 +14,7 @@ import (
 	"rlhf/internal/enforce"
 	"rlhf/internal/english/vocab"
 	"rlhf/internal/learn/capture"
+	"rlhf/internal/learn/rules"
 	"rlhf/internal/legacy"
 	"rlhf/internal/memory"
 	"rlhf/internal/project"
@@ -57,6 +58,7 @@ type App struct {
 	Activity *report.Activity
 	Capturer *capture.Capturer
 	Sharer   *share.Sharer
+	Rules    *rules.Book
 	Exporter transfer.Exporter
 	Legacy   legacy.Files
 
@@ -116,6 +118,7 @@ func (a *App) memoryOptions(p project.Project, own, team, user string) memory.Op
 func (a *App) wire(otherLogs []string) {
 	reader := &a.Reader
 	a.Recaller, a.Enforcer, a.Reporter = recall.New(reader, a.Encoder, a.Config), enforce.New(reader), report.New(reader)
+	a.Rules = rules.New(a.Memory)
 	a.Exporter = transfer.NewExporter(reader, a.Encoder)
 	a.Activity, a.Capturer = report.NewActivity(a.Memory), capture.New(a.Memory, a.Encoder)
 	a.Sharer, a.Legacy = share.New(a.Memory, a.trust, a.readForeign), legacy.New(a.Memory, otherLogs, a.learnPending)

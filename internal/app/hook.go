@@ -5,6 +5,7 @@ import (
 
 	"rlhf/internal/config"
 	"rlhf/internal/enforce"
+	"rlhf/internal/guard"
 	"rlhf/internal/learn/capture"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
@@ -29,6 +30,11 @@ type ForHook struct {
 		AlsoLearned(...lesson.Lesson) []share.Suggestion
 	}
 
+	Rules interface {
+		KeepInStep(context.Context) error
+		Endangered(*guard.Analysis) (what string, yes bool)
+	}
+
 	Capturer *capture.Capturer
 	Activity *report.Activity
 
@@ -46,6 +52,6 @@ func OpenForHook(options Options) (*ForHook, error) {
 	}
 	return &ForHook{
 		Config: a.Config, ConfigErr: a.ConfigErr, Reader: &a.Reader, Recaller: a.Recaller, Enforcer: a.Enforcer, Encoder: a.Encoder, Sharer: a.Sharer,
-		Capturer: a.Capturer, Activity: a.Activity, CatchUp: a.CatchUp, Tidy: a.Tidy, TakeWarnings: a.TakeWarnings, Close: a.Close, OffersEarlier: a.OffersEarlier,
+		Rules: a.Rules, Capturer: a.Capturer, Activity: a.Activity, CatchUp: a.CatchUp, Tidy: a.Tidy, TakeWarnings: a.TakeWarnings, Close: a.Close, OffersEarlier: a.OffersEarlier,
 	}, nil
 }

@@ -118,7 +118,8 @@ The hooks go in the project's personal settings, which stay out of git, or with
 after moving the binary.
 
 On a terminal it asks whether the agent may call rlhf's tools without a prompt,
-whether to reflect in the background, and whether to learn from past sessions.
+whether to reflect in the background, whether to learn from past sessions, and
+whether to enforce the rules in CLAUDE.md and the like.
 Elsewhere it asks nothing, and the flags decide the first two.`,
 		Example: `  rlhf init
   rlhf init ~/src/shop
@@ -177,6 +178,9 @@ func (a *runner) runInit(ctx context.Context, flags initFlags) error {
 		return err
 	}
 	a.offerReflection(ctx)
+	if report.Store != "" {
+		a.offerRules(ctx)
+	}
 	return a.printIfJSON(report)
 }
 

@@ -66,7 +66,10 @@ func annotated(e memory.Entry) string {
 	add(len(e.Within) > 0, strings.ReplaceAll(lesson.DescribeFolders("only in", e.Within), ", ", " and "))
 	add(e.Source == lesson.FromAgent, "agent's words")
 	add(e.Source != lesson.FromAgent && e.WordedBy != "" && e.WordedBy != lesson.ByRules, "worded by "+string(e.WordedBy))
-	add(e.Scope == memory.InTeam, "team")
+	if e.Written != nil {
+		remarks = append(remarks, "from "+e.Written.File)
+	}
+	add(e.Scope == memory.InTeam && e.Written == nil, "team")
 	add(e.Scope == memory.InUser, "every project")
 	if len(remarks) == 0 {
 		return e.Text

@@ -37,7 +37,8 @@ func newReflectCmd(a *runner) *cobra.Command {
 		Short:       "Have your own model find the rules in your past sessions",
 		Long: `Have a model read the messages that nobody has reflected on, newest first. It
 proposes lessons, merges duplicates, retires noise, and adds cues and guards.
-rlhf checks each proposal against what you typed.
+rlhf checks each proposal against what you typed. The model also writes guards for
+the rules in your rules files, which wait for "rlhf rules enable".
 
 Your words go to the agent that you typed them to, unless you choose another
 model. Before the first send rlhf says what goes where, and asks. PATH names
@@ -80,7 +81,7 @@ model. --apply - reads the answers as JSON lines {"id","answer":{"lessons":[...]
 
 // reflectOptions keeps a reflection inside a session to that agent's own turns.
 func (a *runner) reflectOptions(flags reflectFlags) reflection.Options {
-	options := reflection.Options{Paths: flags.paths, Model: flags.model, MaxTokens: flags.maxTokens, Progress: newProgress(a.Err).report}
+	options := reflection.Options{Rules: true, Paths: flags.paths, Model: flags.model, MaxTokens: flags.maxTokens, Progress: newProgress(a.Err).report}
 	if agent := hosts.Calling(); agent != nil {
 		if options.Notify = true; len(flags.paths) == 0 {
 			options.Host = agent.Name()
@@ -189,7 +190,11 @@ func (a *runner) prepare(r *reflection.Reflection) error {
 	if len(briefs) == 0 {
 		a.say("%s", nothingToReflectOn)
 	} else {
-		a.say("prepared %s with %s, about %d tokens; answer with `rlhf reflect --apply -`", words.Counted(plan.Briefs, "brief"), words.Counted(plan.Messages, "message"), plan.Tokens)
+		held := words.Counted(plan.Messages, "message")
+		if len(plan.RulesFiles) > 0 {
+			held += " and " + words.Counted(len(plan.RulesFiles), "rules file")
+		}
+		a.say("prepared %s with %s, about %d tokens; answer with `rlhf reflect --apply -`", words.Counted(plan.Briefs, "brief"), held, plan.Tokens)
 	}
 	sayLeft(a.Err, plan)
 	return nil

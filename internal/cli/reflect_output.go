@@ -22,6 +22,9 @@ func printPlan(w io.Writer, plan reflection.Plan) {
 		return
 	}
 	fmt.Fprintf(w, "To send, with secrets removed: %s of yours, a bit of the reply that each answers, and %s.\n", words.Counted(plan.Messages, "message"), words.Counted(plan.Lessons, "lesson"))
+	if len(plan.RulesFiles) > 0 {
+		fmt.Fprintf(w, "Also the rules that no model has seen, with the text around them, from %s.\n", words.OneLine(strings.Join(plan.RulesFiles, ", ")))
+	}
 	fmt.Fprintf(w, "That is about %d tokens, in %s.\n", plan.Tokens, words.Counted(plan.Briefs, "brief"))
 	for _, to := range plan.To {
 		share := ""
@@ -34,6 +37,9 @@ func printPlan(w io.Writer, plan reflection.Plan) {
 }
 
 func sayLeft(w io.Writer, plan reflection.Plan) {
+	if plan.RulesLeft > 0 {
+		fmt.Fprintf(w, "Left for the next run: %s of your rules files (raise --max-tokens).\n", words.Counted(plan.RulesLeft, "section"))
+	}
 	if plan.Left > 0 {
 		fmt.Fprintf(w, "Left for the next run: %s, past the limit of %d tokens (raise it with --max-tokens).\n", words.Counted(plan.Left, "older message"), plan.MaxTokens)
 	}
@@ -57,11 +63,17 @@ func (a *runner) printReflection(report reflection.Report, failure error) error 
 		if report.Briefs > 0 {
 			fmt.Fprintf(w, "Reflected on %s, and made %s.\n", words.Counted(report.Messages, "message"), words.Counted(report.Changes(), "change"))
 		}
+		if report.RuleGuards > 0 {
+			fmt.Fprintf(w, "Wrote %s for your rules files. See them with `rlhf rules`, and turn them on with `rlhf rules enable --all`.\n", words.Counted(report.RuleGuards, "guard"))
+		}
 		if len(report.Lessons) > 0 {
 			fmt.Fprintln(w, "`rlhf show ID` gives your words behind a lesson, and `rlhf forget ID` drops it.")
 		}
 	})
 	a.sayFaults(report.Results)
+	for _, fault := range report.RuleFaults {
+		a.say("no guard for %s", words.OneLine(fault))
+	}
 	return errors.Join(failure, err)
 }
 

@@ -108,6 +108,9 @@ func (c *call) close() error {
 
 // inject gives the agent as many of the lessons as fit, and returns those.
 func (c *call) inject(lessons []lesson.Lesson, chars int) []lesson.Lesson {
+	lessons = slices.DeleteFunc(lessons, func(l lesson.Lesson) bool {
+		return l.Written != nil && slices.Contains(l.Written.ReadBy, c.agent.Name())
+	})
 	limit := c.agent.Cap()
 	budget := recall.Budget{Chars: chars, Cap: limit.Max, Measure: limit.Measure}
 	request := recall.Request(c.request, &budget)

@@ -33,7 +33,7 @@ func (c *call) preTool(ctx context.Context) {
 	unasked := slices.DeleteFunc(slices.Clone(trips), func(trip enforce.Trip) bool { return c.session.Requested(trip.Lesson.ID) })
 	if len(unasked) > 0 {
 		c.block(unasked)
-	} else if what, tampers := c.memory.Enforcer.Tampering(judgement.Action, c.effectOf); tampers {
+	} else if what, tampers := c.tampering(judgement.Action); tampers {
 		c.reply.Decision = host.Ask
 		c.reply.Reason = fmt.Sprintf("rlhf: this call would change what rlhf remembers or enforces (%s). Only the user can approve that.", recall.Inert(what))
 	} else {
@@ -45,6 +45,13 @@ func (c *call) preTool(ctx context.Context) {
 			c.session.Edit()
 		}
 	}
+}
+
+func (c *call) tampering(action *guard.Analysis) (what string, yes bool) {
+	if what, yes = c.memory.Enforcer.Tampering(action, c.effectOf); yes {
+		return what, true
+	}
+	return c.memory.Rules.Endangered(action)
 }
 
 // giveWay lets the user settle a clash between their rule and their request.

@@ -21,6 +21,7 @@ func (c *call) startSession(ctx context.Context) {
 	if !c.event.Resumed {
 		c.session.LoseContext()
 	}
+	c.failed(c.memory.Rules.KeepInStep(ctx))
 	c.announce(ctx)
 	c.offerEarlier()
 	c.askToLearn()

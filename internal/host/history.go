@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
 )
@@ -26,6 +27,8 @@ type History interface {
 	Dirs(transcript io.Reader) iter.Seq[string]
 	// Replay visits all that a person typed, oldest first.
 	Replay(transcript io.Reader, visit func(Utterance)) (Skipped, error)
+	// Calls visits the agent's tool calls, oldest first, with their ids.
+	Calls(transcript io.Reader, visit func(id string, call tool.Call)) error
 }
 
 // Skipped counts the lines of a transcript that could not be used.
@@ -53,6 +56,11 @@ func (s *Skipped) EachObject(transcript io.Reader, visit func(gjson.Result) (mor
 		}
 	}
 	return nil
+}
+
+// CallPayload gives a recorded call the shape that it had in its hook.
+func CallPayload(name, dir string, input gjson.Result) gjson.Result {
+	return gjson.Parse(fmt.Sprintf(`{"tool_name":%s,"cwd":%s,"tool_input":%s}`, gjson.AppendJSONString(nil, name), gjson.AppendJSONString(nil, dir), input.Raw))
 }
 
 // UserFolder returns the folder of the agent's own files.

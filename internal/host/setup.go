@@ -31,6 +31,8 @@ type Setup struct {
 	RulesImports bool
 	// RulesBytes, if set, is how much of such a file the host reads.
 	RulesBytes int
+	// Rules are all the places in which the host finds instructions.
+	Rules RulePlaces
 	// ProjectFiles and UserFiles are the settings that the host takes hooks
 	// from. The first of each is the one that init writes.
 	ProjectFiles, UserFiles []string
@@ -69,6 +71,15 @@ type Setup struct {
 	ServerLock string
 	// Allow is how the host is told to call rlhf's tools without asking.
 	Allow Allowance
+}
+
+// RulePlaces are patterns of instruction files.
+type RulePlaces struct {
+	// Anywhere count at the top of a project, and in any folder for that folder.
+	Anywhere []string
+	// Top count only at its top, Above in the folders that hold it, and User in
+	// the user's configuration folder.
+	Top, Above, User []string
 }
 
 // Switch is a setting, and the value at which it acts.

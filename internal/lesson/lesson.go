@@ -123,6 +123,8 @@ type Lesson struct {
 	Guard   *Guard    `json:"guard,omitempty"`
 	// Offer is set on a lesson that came from others.
 	Offer *Offer `json:"offer,omitempty"`
+	// Written is set on a rule that was accepted from a rules file.
+	Written *Written `json:"written,omitempty"`
 	// Reviewed is set once the user has looked at the lesson and kept it.
 	Reviewed bool `json:"reviewed,omitempty"`
 	// Apart lists the lessons that the user says this one neither repeats nor replaces.
@@ -156,4 +158,13 @@ type Offer struct {
 	Channel string `json:"channel"`
 	ID      string `json:"id"`
 	Digest  string `json:"digest"`
+}
+
+// Written says where in the rules files a lesson stands.
+type Written struct {
+	File string `json:"file"`
+	// Passage identifies the words that it rests on, wherever they move.
+	Passage string `json:"passage"`
+	// ReadBy names the hosts that read it by themselves.
+	ReadBy []string `json:"read_by,omitempty"`
 }

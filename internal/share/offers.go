@@ -114,10 +114,10 @@ func (s *Sharer) receive(tx *store.Tx, channel string, shared team.Shared) error
 // isOwn reports whether an offer is just the user's own lesson coming back.
 func (s *Sharer) isOwn(shared team.Shared) bool {
 	return slices.ContainsFunc(s.mem.Stores(), func(holder *memory.Store) bool {
-		if holder.Scope == memory.InTeam {
+		l, err := holder.Lesson(shared.ID)
+		if holder.Scope == memory.InTeam && l.Written == nil {
 			return false
 		}
-		l, err := holder.Lesson(shared.ID)
 		own, checkErr := team.From(l).Checked()
 		return err == nil && checkErr == nil && l.Status == lesson.Active && own.Digest() == shared.Digest()
 	})
@@ -143,7 +143,7 @@ func (s *Sharer) Offers() (entries []memory.Entry, err error) {
 		return entries, nil
 	}
 	err = s.mem.Team.EachLesson(func(l lesson.Lesson) error {
-		if l.Status != lesson.Withdrawn {
+		if l.Status != lesson.Withdrawn && l.Written == nil {
 			entries = append(entries, s.mem.Team.Entry(l))
 		}
 		return nil

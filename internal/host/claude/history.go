@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/host"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
@@ -51,6 +52,16 @@ func (Host) Replay(transcript io.Reader, visit func(host.Utterance)) (skipped ho
 		return true
 	})
 	return skipped, err
+}
+
+// Calls includes those of subagents.
+func (Host) Calls(transcript io.Reader, visit func(string, tool.Call)) error {
+	return new(host.Skipped).EachObject(transcript, func(object gjson.Result) bool {
+		for _, call := range object.Get(`message.content.#(type=="tool_use")#`).Array() {
+			visit(strings.Clone(call.Get("id").Str), toolCall(host.CallPayload(call.Get("name").Str, object.Get("cwd").Str, call.Get("input"))))
+		}
+		return true
+	})
 }
 
 func isBookkeeping(kind string) bool {

@@ -36,6 +36,7 @@ func (Host) Setup() host.Setup {
 		Variables:    []string{"CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_CI"},
 		KeyVariables: []string{"CODEX_API_KEY"},
 		RulesFiles:   []string{"AGENTS.override.md", "AGENTS.md"},
+		Rules:        host.RulePlaces{Anywhere: []string{"AGENTS.override.md", "AGENTS.md"}, User: []string{"AGENTS.override.md", "AGENTS.md"}},
 		RulesBytes:   32 << 10,
 		Folder:       ".codex",
 		FolderEnv:    "CODEX_HOME",

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/host"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
@@ -54,6 +55,29 @@ func (Host) Replay(transcript io.Reader, visit func(host.Utterance)) (skipped ho
 		return true
 	})
 	return skipped, err
+}
+
+// Calls visits a direct call and then its item, under one id. Of a change that a
+// script made, only the files are known.
+func (Host) Calls(transcript io.Reader, visit func(string, tool.Call)) error {
+	var dir string
+	return new(host.Skipped).EachObject(transcript, func(line gjson.Result) bool {
+		payload := line.Get("payload")
+		dir = cmp.Or(strings.Clone(payload.Get("cwd").Str), dir)
+		call := tool.Call{Dir: dir}
+		for _, action := range append(callActions(payload), itemActions(payload.Get("item"))...) {
+			if call.Name, call.Command = action.Tool, action.Command; action.Path != "" {
+				call.Files = append(call.Files, tool.File{Path: action.Path, Access: lesson.Modify})
+			}
+		}
+		if payload.Get("name").Str == patchTool {
+			call.Files = tool.ParsePatch(payload.Get("input").Str)
+		}
+		if call.Name != "" && payload.Get("type").Str != "item_started" {
+			visit(strings.Clone(cmp.Or(payload.Get("call_id").Str, payload.Get("item.id").Str)), call)
+		}
+		return true
+	})
 }
 
 func isSubagent(meta gjson.Result) bool {

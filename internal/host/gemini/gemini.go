@@ -29,6 +29,7 @@ func (Host) Setup() host.Setup {
 		ProjectEnv:       "GEMINI_PROJECT_DIR",
 		KeyVariables:     []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"},
 		RulesFiles:       []string{"GEMINI.md"},
+		Rules:            host.RulePlaces{Anywhere: []string{"GEMINI.md"}, User: []string{"GEMINI.md"}},
 		RulesImports:     true,
 		Folder:           ".gemini",
 		HomeEnv:          "GEMINI_CLI_HOME",

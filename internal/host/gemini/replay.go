@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"
 	"rlhf/internal/words"
@@ -36,6 +37,25 @@ func (h Host) Replay(transcript io.Reader, visit func(host.Utterance)) (skipped 
 	}
 	r.flush(false)
 	return skipped, nil
+}
+
+// Calls may visit a call more than once, as the transcript repeats it.
+func (h Host) Calls(transcript io.Reader, visit func(string, tool.Call)) error {
+	var dir string
+	for e, err := range entries(transcript) {
+		switch {
+		case errors.Is(err, host.ErrNotObject):
+		case err != nil:
+			return err
+		case e.kind == header:
+			dir = h.projectDir(e)
+		case e.kind == agent:
+			for _, call := range e.Get("toolCalls").Array() {
+				visit(strings.Clone(call.Get("id").Str), toolCall(host.CallPayload(call.Get("name").Str, dir, call.Get("args"))))
+			}
+		}
+	}
+	return nil
 }
 
 // replay reads entries oldest first.

@@ -29,6 +29,10 @@ type Report struct {
 	// Tokens is the models' own count, or else an estimate.
 	Tokens int      `json:"tokens"`
 	Models []string `json:"models,omitempty"`
+	// RuleGuards counts the guards for written rules that proved themselves, and
+	// RuleFaults says what is wrong with each of the others.
+	RuleGuards int      `json:"rule_guards,omitempty"`
+	RuleFaults []string `json:"rule_faults,omitempty"`
 
 	Results []proposal.Result `json:"-"`
 	// Lessons are those in use that the run made or added to, as they now
@@ -46,8 +50,17 @@ func (r Report) Changes() (count int) {
 	return count
 }
 
-func parseAnswer(data []byte) ([]lesson.Proposal, error) {
-	var a answer
+// entry is a proposal, which in the answer on rules files names a line.
+type entry struct {
+	lesson.Proposal
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+func parseAnswer(data []byte) ([]entry, error) {
+	var a struct {
+		Lessons []entry `json:"lessons"`
+	}
 	if len(data) > maxAnswerBytes {
 		return nil, errors.New("it is over the limit of 1 MiB")
 	}
@@ -66,7 +79,10 @@ func parseAnswer(data []byte) ([]lesson.Proposal, error) {
 // apply stores all that an answer earns in one transaction, and only then
 // counts the brief's messages as done. After a crash between the two they are
 // read again, which adds no evidence twice.
-func (r *Reflection) apply(ctx context.Context, b *Brief, proposals []lesson.Proposal, report *Report) error {
+func (r *Reflection) apply(ctx context.Context, b *Brief, entries []entry, report *Report) error {
+	if len(b.excerpts) > 0 {
+		return r.applyToRules(b, entries, report)
+	}
 	from := proposal.Proposer{Author: lesson.ByReflection, Shown: b.shown}
 	keys := []string{briefKey(b.ID)}
 	for _, m := range b.messages {
@@ -75,7 +91,8 @@ func (r *Reflection) apply(ctx context.Context, b *Brief, proposals []lesson.Pro
 	var sound []lesson.Proposal
 	var refused []proposal.Result
 	var guardFaults []error
-	for _, p := range proposals {
+	for _, e := range entries {
+		p := e.Proposal
 		clean, guardFault, err := r.salvage(p)
 		if err != nil {
 			refused = append(refused, proposal.Refusal(p, err))

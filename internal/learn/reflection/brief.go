@@ -16,6 +16,7 @@ import (
 	"rlhf/internal/english"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/learn/proposal"
+	"rlhf/internal/learn/rules"
 	"rlhf/internal/lesson"
 	"rlhf/internal/redact"
 	"rlhf/internal/words"
@@ -23,6 +24,12 @@ import (
 
 //go:embed instructions.txt
 var instructions string
+
+//go:embed guards.txt
+var guardLanguage string
+
+// withGuards completes instructions with how to write a guard.
+func withGuards(text string) string { return strings.Replace(text, "{{guards}}", guardLanguage, 1) }
 
 // Brief is one question for a model. It stands alone, and holds no secret.
 type Brief struct {
@@ -40,6 +47,8 @@ type contents struct {
 	shown    []string
 	// untidy are those of the lessons shown that the brief asks cues for.
 	untidy []string
+	// excerpts are all that a brief on rules files holds.
+	excerpts []rules.Excerpt
 }
 
 // answer is what a model replies.
@@ -47,8 +56,8 @@ type answer struct {
 	Lessons []lesson.Proposal `json:"lessons"`
 }
 
-func answerSchema() (json.RawMessage, error) {
-	schema, err := jsonschema.For[answer](&jsonschema.ForOptions{TypeSchemas: proposal.Choices()})
+func schemaOf[T any]() (json.RawMessage, error) {
+	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: proposal.Choices()})
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +140,7 @@ func (b *Brief) render(lessons []string) {
 		return cmp.Or(started[x.Session].Compare(started[y.Session]), cmp.Compare(x.Session, y.Session))
 	})
 	var prompt strings.Builder
-	prompt.WriteString(instructions)
+	prompt.WriteString(withGuards(instructions))
 	if len(lessons) > 0 {
 		prompt.WriteString(lessonsHeading + strings.Join(lessons, ""))
 	}

@@ -30,8 +30,11 @@ func readKnown(mem *memory.Memory) (k known, err error) {
 	if k.active, err = mem.List(memory.Filter{}); err != nil {
 		return k, err
 	}
+	k.active = slices.DeleteFunc(k.active, func(e memory.Entry) bool { return e.Written != nil })
 	k.dropped, err = mem.Dropped()
-	k.dropped = slices.DeleteFunc(k.dropped, func(l lesson.Lesson) bool { return l.Status != lesson.Forgotten || l.Text == erase.Mark })
+	k.dropped = slices.DeleteFunc(k.dropped, func(l lesson.Lesson) bool {
+		return l.Status != lesson.Forgotten || l.Text == erase.Mark || l.Written != nil
+	})
 	return k, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"rlhf/internal/english"
 	"rlhf/internal/learn/backfill"
 	"rlhf/internal/learn/capture"
+	"rlhf/internal/learn/rules"
 	"rlhf/internal/learn/typed"
 	"rlhf/internal/lesson"
 	"rlhf/internal/store/erase"
@@ -38,7 +39,11 @@ func (r *Reflection) Gather() error {
 	if err != nil {
 		return err
 	}
-	r.Read = report
+	if r.Read = report; r.options.Rules && len(r.options.Paths) == 0 {
+		if r.unread, err = rules.New(r.mem).Unread(); err != nil {
+			return err
+		}
+	}
 	var keys [][]string
 	seen, transcribed := places{}, map[string]bool{}
 	for _, m := range past {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"rlhf/internal/learn/rules"
 	"rlhf/internal/memory"
 )
 
@@ -18,23 +19,32 @@ type packer struct {
 	// tidier is the host that gets the briefs with no messages.
 	tidier        string
 	chars, tokens int
+	// unread are the sections of the rules files that no model has seen.
+	unread []rules.Excerpt
 }
 
 func (r *Reflection) packer() *packer {
 	return &packer{
 		mem: r.mem, schema: r.schema, waiting: slices.Clone(r.waiting), done: maps.Clone(r.cursor.done),
-		tidier: r.tidier, chars: r.settings.BriefChars, tokens: r.settings.MaxTokens,
+		unread: r.unread, tidier: r.tidier, chars: r.settings.BriefChars, tokens: r.settings.MaxTokens,
 	}
 }
 
 // next returns nil when nothing is left, or nothing more fits.
 func (p *packer) next() (*Brief, error) {
+	if b, err := p.onMessages(); b != nil || err != nil {
+		return b, err
+	}
+	return p.onRules()
+}
+
+func (p *packer) onMessages() (*Brief, error) {
 	k, err := readKnown(p.mem)
 	if err != nil {
 		return nil, err
 	}
 	space := room{p.chars, p.tokens}
-	if !space.take(instructions + lessonsHeading + messagesHeading) {
+	if !space.take(withGuards(instructions) + lessonsHeading + messagesHeading) {
 		return nil, nil
 	}
 	// Lessons get up to a quarter of the room, and whatever the messages leave.

@@ -15,7 +15,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"rlhf/internal/disk"
-	"rlhf/internal/lesson"
+	"rlhf/internal/learn/rules"
 	"rlhf/internal/words"
 )
 
@@ -26,9 +26,10 @@ const keepPrepared = 7 * 24 * time.Hour
 
 // prepared is a brief's contents on disk, between --prepare and --apply.
 type prepared struct {
-	Messages []message `json:"messages"`
-	Shown    []string  `json:"shown"`
-	Untidy   []string  `json:"untidy"`
+	Messages []message       `json:"messages"`
+	Shown    []string        `json:"shown"`
+	Untidy   []string        `json:"untidy"`
+	Excerpts []rules.Excerpt `json:"excerpts,omitempty"`
 }
 
 func (r *Reflection) briefFile(id string) (string, error) {
@@ -46,7 +47,7 @@ func (r *Reflection) Prepare() ([]*Brief, Plan, error) {
 	}
 	for _, b := range briefs {
 		path, pathErr := r.briefFile(b.ID)
-		data, err := json.Marshal(prepared{b.messages, b.shown, b.untidy})
+		data, err := json.Marshal(prepared{b.messages, b.shown, b.untidy, b.excerpts})
 		if err = errors.Join(pathErr, err); err == nil {
 			err = errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), atomic.WriteFile(path, bytes.NewReader(data)))
 		}
@@ -71,7 +72,7 @@ func (r *Reflection) loadBrief(id string) (*Brief, error) {
 	if errors.Is(err, fs.ErrNotExist) || err == nil && json.Unmarshal(data, &kept) != nil {
 		return nil, unknown
 	}
-	return &Brief{ID: id, contents: contents{messages: kept.Messages, shown: kept.Shown, untidy: kept.Untidy}}, err
+	return &Brief{ID: id, contents: contents{messages: kept.Messages, shown: kept.Shown, untidy: kept.Untidy, excerpts: kept.Excerpts}}, err
 }
 
 // Answer is a model's reply to a prepared brief.
@@ -83,7 +84,7 @@ type Answer struct {
 // Apply applies answers to prepared briefs. If any is unusable, none is applied.
 func (r *Reflection) Apply(ctx context.Context, answers []Answer) (report Report, err error) {
 	defer func() { err = errors.Join(err, r.finish(&report)) }()
-	briefs, proposals := make([]*Brief, len(answers)), make([][]lesson.Proposal, len(answers))
+	briefs, proposals := make([]*Brief, len(answers)), make([][]entry, len(answers))
 	for i, a := range answers {
 		if proposals[i], err = parseAnswer(a.Answer); err != nil {
 			err = fmt.Errorf("the answer to brief %q is of no use: %w", words.Clip(a.ID, 40), err)

@@ -7,10 +7,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"rlhf/internal/config"
 	"rlhf/internal/learn/backfill"
 	"rlhf/internal/learn/capture"
+	"rlhf/internal/learn/rules"
 	"rlhf/internal/memory"
 )
 
@@ -23,6 +25,8 @@ type Options struct {
 	// Model and MaxTokens, if set, replace those of the settings.
 	Model     string
 	MaxTokens int
+	// Rules adds what no model has seen of the rules files.
+	Rules bool
 	// Notify leaves a line on each change for the next hook to show.
 	Notify bool
 	// Progress hears of long work.
@@ -46,6 +50,7 @@ type Reflection struct {
 	schema   json.RawMessage
 	waiting  []message
 	tidier   string
+	unread   []rules.Excerpt
 }
 
 // New returns a Reflection that can Apply answers. Gather readies it to make briefs.
@@ -59,7 +64,7 @@ func New(mem *memory.Memory, capturer *capture.Capturer, settings config.Reflect
 	}
 	r = &Reflection{options: options, mem: mem, capturer: capturer, settings: settings}
 	if r.cursor, err = openCursor(mem); err == nil {
-		r.schema, err = answerSchema()
+		r.schema, err = schemaOf[answer]()
 	}
 	return r, err
 }
@@ -69,6 +74,9 @@ type Plan struct {
 	Briefs   int `json:"briefs"`
 	Messages int `json:"messages"`
 	Lessons  int `json:"lessons"`
+	// RulesFiles are those of which text is sent, and RulesLeft counts their sections that do not fit.
+	RulesFiles []string `json:"rules_files,omitempty"`
+	RulesLeft  int      `json:"rules_left,omitempty"`
 	// Tokens is an estimate, which errs on the high side.
 	Tokens int `json:"tokens"`
 	// Left counts the older messages that do not fit in MaxTokens.
@@ -81,15 +89,20 @@ type Plan struct {
 func (r *Reflection) plan() ([]*Brief, Plan, error) {
 	p := r.packer()
 	briefs, err := p.all()
-	plan := Plan{Briefs: len(briefs), Left: len(p.waiting), MaxTokens: r.settings.MaxTokens, To: []Recipient{}}
+	plan := Plan{Briefs: len(briefs), Left: len(p.waiting), RulesLeft: len(p.unread), MaxTokens: r.settings.MaxTokens, To: []Recipient{}}
 	shown := map[string]bool{}
 	for _, b := range briefs {
 		plan.Messages, plan.Tokens = plan.Messages+len(b.messages), plan.Tokens+tokensIn(b.Prompt)
+		for _, e := range b.excerpts {
+			if !slices.Contains(plan.RulesFiles, e.File) {
+				plan.RulesFiles = append(plan.RulesFiles, e.File)
+			}
+		}
 		for _, id := range b.shown {
 			shown[id] = true
 		}
 	}
-	if plan.Lessons = len(shown); err == nil && len(briefs) == 0 && plan.Left > 0 {
+	if plan.Lessons = len(shown); err == nil && len(briefs) == 0 && plan.Left+plan.RulesLeft > 0 {
 		err = fmt.Errorf("%w of %d tokens a run and %d characters a brief; raise --max-tokens or reflect.brief_chars", ErrNoRoom, r.settings.MaxTokens, r.settings.BriefChars)
 	}
 	return briefs, plan, err

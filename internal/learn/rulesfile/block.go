@@ -22,9 +22,10 @@ const (
 	closing   = "\n" + endMark + " -->"
 )
 
-// Belongs reports whether a lesson lasts, and is not an agent's unreviewed one.
+// Belongs reports whether a lesson lasts, and is neither an agent's unreviewed
+// one nor from a rules file.
 func Belongs(l lesson.Lesson) bool {
-	return (l.Standing || l.Pinned) && (l.Source != lesson.FromAgent || l.Reviewed)
+	return l.Written == nil && (l.Standing || l.Pinned) && (l.Source != lesson.FromAgent || l.Reviewed)
 }
 
 // Block returns the marked text for as many lessons as fit, pinned and often

@@ -6,31 +6,35 @@ import (
 )
 
 // prose returns a file's lines, with those of front matter, code fences,
-// comments, tables and our own block left blank.
-func prose(markdown string) []string {
-	var all []string
+// comments, tables and our own block left blank. In shown, code and tables stay.
+func prose(markdown string) (all, shown []string) {
 	for line := range lines(markdown) {
 		all = append(all, strings.TrimRight(strings.ReplaceAll(line, "\t", "    "), " \r\n"))
 	}
-	all = withoutFrontMatter(all)
+	clear(all[:frontMatterEnd(all)])
 	var hidden hiding
 	for i, line := range all {
-		all[i] = hidden.visible(line)
+		inFence := hidden.fence != ""
+		if all[i] = hidden.visible(line); inFence && hidden.fence == "" {
+			line = ""
+		} else if !inFence {
+			line = all[i]
+		}
+		shown = append(shown, line)
 	}
 	blankTables(all)
-	return all
+	return all, shown
 }
 
-func withoutFrontMatter(all []string) []string {
-	for len(all) > 0 && all[0] == "" {
-		all = all[1:]
-	}
-	if len(all) > 1 && all[0] == "---" && strings.Contains(all[1], ":") {
-		if end := slices.Index(all[1:], "---"); end >= 0 {
-			return all[end+2:]
+// frontMatterEnd counts the lines up to the end of the front matter, if there is any.
+func frontMatterEnd(all []string) int {
+	start := max(0, slices.IndexFunc(all, func(line string) bool { return line != "" }))
+	if len(all) > start+1 && all[start] == "---" && strings.Contains(all[start+1], ":") {
+		if end := slices.Index(all[start+1:], "---"); end >= 0 {
+			return start + end + 2
 		}
 	}
-	return all
+	return 0
 }
 
 // hiding is what an earlier line has opened.

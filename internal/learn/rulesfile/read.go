@@ -11,19 +11,63 @@ import (
 
 // Read returns the rules in an instruction file: its list items, and those of
 // its sentences that instruct. One that says too little alone gets its context.
-func Read(markdown string) []string {
+func Read(markdown string) (rules []string) {
+	passages, _ := Passages(markdown)
+	for _, p := range passages {
+		if p.IsRule && !slices.Contains(rules, p.Text) {
+			rules = append(rules, p.Text)
+		}
+	}
+	return rules
+}
+
+// Passage is a list item, a sentence, or a line of anything else, with its context.
+type Passage struct {
+	Text string
+	// Line is where it starts. Its item or paragraph runs from First to Last.
+	Line, First, Last int
+	// IsRule is set if it reads as a rule with no model.
+	IsRule bool
+	// Wording says it as a whole sentence, for the compiler.
+	Wording string
+}
+
+// Passages cuts up all that an agent is told by a file, and returns its lines
+// with the rest left blank.
+func Passages(markdown string) (passages []Passage, shown []string) {
 	var r reader
-	for _, line := range prose(markdown) {
+	visible, shown := prose(markdown)
+	headings := make([]string, len(visible))
+	for i, line := range visible {
+		r.number = i + 1
 		r.line(line)
+		headings[i] = r.heading
 	}
 	r.flush()
-	return r.rules
+	covered := make([]bool, len(shown)+1)
+	for _, p := range r.passages {
+		for line := p.First; line <= p.Last; line++ {
+			covered[line] = true
+		}
+	}
+	for i, line := range shown {
+		if !covered[i+1] && len(words.Split(line)) > 0 {
+			text := strings.TrimPrefix(headings[i]+": "+unmarked(line), ": ")
+			r.passages = append(r.passages, Passage{Text: text, Line: i + 1, First: i + 1, Last: i + 1})
+		}
+	}
+	slices.SortStableFunc(r.passages, func(a, b Passage) int { return a.Line - b.Line })
+	return r.passages, shown
 }
 
 // reader gathers wrapped lines into items and paragraphs.
 type reader struct {
-	rules   []string
-	heading string
+	passages []Passage
+	// number is the current line. The open passage starts at line first, and ends
+	// holds its length at the end of each of its lines.
+	number, first int
+	ends          []int
+	heading       string
 	// leads are the open lines that end with a colon, outermost first.
 	leads []passage
 	open  passage
@@ -41,7 +85,7 @@ func (r *reader) line(line string) {
 	text := strings.TrimSpace(line)
 	indent := len(line) - len(strings.TrimLeft(line, " "))
 	item, isItem := cutBullet(text)
-	title := strings.TrimLeft(text, "#")
+	title, continues := strings.TrimLeft(text, "#"), r.open.text != ""
 	switch {
 	case text == "":
 		r.flush()
@@ -63,6 +107,15 @@ func (r *reader) line(line string) {
 	default:
 		r.open, r.inList = passage{text, -1}, r.inList && indent > 0
 	}
+	if r.open.text != "" {
+		length := len(unmarked(text)) + 1
+		if continues && !isItem {
+			length += r.ends[len(r.ends)-1]
+		} else {
+			r.first, r.ends = r.number, nil
+		}
+		r.ends = append(r.ends, length)
+	}
 }
 
 func (r *reader) flush() {
@@ -76,27 +129,32 @@ func (r *reader) flush() {
 	if len(sentences) == 0 {
 		return
 	}
-	last := sentences[len(sentences)-1]
+	whole, last := p.text, sentences[len(sentences)-1]
 	if lead := strings.TrimRight(last, ":："); lead != last {
 		r.leads = append(r.leads, passage{lead, p.indent})
+		r.add(passage{last, p.indent}, r.lineAt(len(whole)-len(last)), false)
 		p.text, sentences = strings.TrimSpace(strings.TrimSuffix(p.text, last)), sentences[:len(sentences)-1]
 	}
 	if p.indent >= 0 {
-		r.add(r.inContext(p))
+		r.add(p, r.first, true)
 		return
 	}
 	for _, sentence := range sentences {
-		if distill.Standing(sentence) {
-			r.add(r.inContext(passage{sentence, -1}))
-		}
+		r.add(passage{sentence, -1}, r.lineAt(strings.Index(whole, sentence)), distill.Standing(sentence))
 	}
 }
 
-// inContext puts before a passage the lines that lead to it, and its heading
+// lineAt returns the line that holds an offset of the open passage.
+func (r *reader) lineAt(offset int) int {
+	before, _ := slices.BinarySearch(r.ends, offset+1)
+	return r.first + min(before, len(r.ends)-1)
+}
+
+// add puts before a passage the lines that lead to it, and its heading
 // unless it instructs by itself.
-func (r *reader) inContext(p passage) string {
+func (r *reader) add(p passage, line int, isRule bool) {
 	if isReference(p.text) {
-		return ""
+		return
 	}
 	var context []string
 	for _, lead := range r.leads {
@@ -104,10 +162,15 @@ func (r *reader) inContext(p passage) string {
 			context = append(context, lead.text)
 		}
 	}
-	if len(context) == 0 && r.heading != "" && (qualifies(r.heading, p.text) || !distill.Standing(p.text)) {
+	limited := len(context) > 0 || qualifies(r.heading, p.text)
+	if len(context) == 0 && r.heading != "" && (limited || !distill.Standing(p.text)) {
 		context = []string{strings.TrimRight(r.heading, ":：")}
 	}
-	return strings.Join(append(context, p.text), ": ")
+	found := Passage{Text: strings.Join(append(context, p.text), ": "), Line: line, First: r.first, Last: r.first + len(r.ends) - 1, IsRule: isRule}
+	if found.Wording = p.text; limited {
+		found.Wording = wording(context, p.text)
+	}
+	r.passages = append(r.passages, found)
 }
 
 // qualifies reports a heading that limits or reverses what stands under it.
@@ -121,12 +184,6 @@ func qualifies(heading, text string) bool {
 		return strings.Contains(" "+heading+" ", " "+word+" ")
 	})
 	return forbids && !opens(text, bans...) || opens(heading, "when", "if", "before", "after", "while", "for", "in", "on")
-}
-
-func (r *reader) add(rule string) {
-	if rule != "" && !slices.Contains(r.rules, rule) {
-		r.rules = append(r.rules, rule)
-	}
 }
 
 // isReference reports text with no words, or only a link or an import.
