@@ -2,9 +2,7 @@ package guard
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,58 +18,21 @@ func MessageTrips(g lesson.Guard, message string) (why string, tripped bool) {
 		if check.Kind != lesson.MessageCheck {
 			continue
 		}
-		if found, ok := findInMessage(check, message); ok {
-			return "its message has `" + display(found) + "`", true
+		if lines := finder(check)(message); len(lines) > 0 {
+			return "its message has `" + display(strings.Split(message, "\n")[lines[0]]) + "`", true
 		}
 	}
 	return "", false
 }
 
-func findInMessage(check lesson.Check, message string) (found string, ok bool) {
-	expression, err := messageExpression(check)
-	if err != nil {
-		return "", false
-	}
-	at := expression.FindStringIndex(message)
-	if at == nil {
-		return "", false
-	}
-	return message[at[0]:at[1]], true
-}
-
-func messageExpression(check lesson.Check) (*regexp.Regexp, error) {
-	pattern, flags := check.Pattern, "(?m)"
-	if check.IgnoreCase {
-		flags = "(?mi)"
-	}
-	if text := strings.TrimSpace(check.Text); pattern == "" && text != "" {
-		pattern = wordEdge(text[0]) + strings.Join(mapped(strings.Fields(text), regexp.QuoteMeta), `\s+`) + wordEdge(text[len(text)-1])
-	}
-	return regexp.Compile(flags + pattern)
-}
-
-func wordEdge(end byte) string {
-	if end == '_' || '0' <= end && end <= '9' || 'a' <= end|0x20 && end|0x20 <= 'z' {
-		return `\b`
-	}
-	return ""
-}
-
 func validateMessage(check lesson.Check) error {
 	switch {
-	case (strings.TrimSpace(check.Text) == "") == (check.Pattern == ""):
-		return errors.New("a message check needs either a text or a pattern to forbid, such as Co-Authored-By")
+	case strings.TrimSpace(check.Text) == "" && check.Pattern == "":
+		return errors.New("a message check needs a text or a pattern to forbid, such as Co-Authored-By")
 	case check.Command != nil || len(check.Paths)+len(check.Except) > 0:
 		return errors.New("a message check covers every commit and pull request: drop its command and paths")
 	}
-	expression, err := messageExpression(check)
-	if err != nil {
-		return fmt.Errorf("%q is not an RE2 pattern: %w", check.Pattern, err)
-	}
-	if expression.MatchString("") && expression.MatchString("x") {
-		return fmt.Errorf("the pattern %q matches every message: make it narrower", check.Pattern)
-	}
-	return nil
+	return validateSought(check)
 }
 
 func (a *Analysis) forbiddenMessage(check lesson.Check) string {

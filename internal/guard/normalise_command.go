@@ -11,6 +11,7 @@ import (
 
 	"rlhf/internal/guard/programs"
 	"rlhf/internal/lesson"
+	"rlhf/internal/words"
 )
 
 // spellOutCommands gives each command of the checks the one form in which it
@@ -20,6 +21,7 @@ func spellOutCommands(checks []lesson.Check) (all []lesson.Check, err error) {
 		if check.Mode != "" && !slices.Contains(lesson.GuardModes, check.Mode) {
 			return nil, fmt.Errorf("unknown mode %q for a check: use deny, ask or remind", check.Mode)
 		}
+		check.Instead = words.Clip(words.OneLine(check.Instead), lesson.MaxItemChars)
 		if check.Needs != nil && check.Needs.Command != nil {
 			need := *check.Needs
 			need.Command = new(tidy(*need.Command))

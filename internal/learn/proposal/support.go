@@ -73,7 +73,9 @@ var runPattern = sync.OnceValue(func() *regexp.Regexp {
 func foreign(l lesson.Lesson, said, worktree string) string {
 	texts, commands := []string{l.Text}, []string(nil)
 	if l.Guard != nil {
-		texts, commands = append(texts, l.Guard.Instead), guard.CommandsIn(l.Guard.Instead, true)
+		for _, part := range l.Guard.Parts() {
+			texts, commands = append(texts, part.Instead), append(commands, guard.CommandsIn(part.Instead, true)...)
+		}
 		for _, check := range l.Guard.Checks {
 			if check.Needs != nil && check.Needs.Command != nil {
 				commands = append(commands, strings.Join(forbidden([]lesson.Check{{Command: check.Needs.Command}}), " "))
