@@ -110,7 +110,7 @@ func alternatives(c lesson.Command) (all []lesson.Command) {
 	}
 	for _, choice := range choices {
 		if len(all) <= lesson.MaxListed {
-			all = append(all, alternatives(choice)...)
+			all = append(all, alternatives(tidy(choice))...)
 		}
 	}
 	return all

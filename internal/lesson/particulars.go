@@ -59,6 +59,9 @@ func (g *Guard) Particulars() []Particular {
 		return nil
 	}
 	all := labelled("guards only", strings.Join(g.Within, ", "))
+	for i, check := range g.Checks {
+		all = append(all, labelled("instead of check "+strconv.Itoa(i+1), check.Instead)...)
+	}
 	for _, example := range g.Stops {
 		all = append(all, Particular{"must stop", example.Describe()})
 	}

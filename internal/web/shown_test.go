@@ -133,7 +133,7 @@ func TestAPurgeErasesEditedParticulars(t *testing.T) {
 
 func TestEveryExampleSurvivesTheForm(t *testing.T) {
 	pieces := []string{"", "", "", "", "a.go", "read: x", " ", "\n", adding, `{"`, "é\t"}
-	survives := func(picks [6][2]uint8) bool {
+	survives := func(picks [7][2]uint8) bool {
 		var e lesson.Example
 		for i, field := range e.Fields() {
 			if picks[i][0]%3 == 0 {

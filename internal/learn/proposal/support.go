@@ -38,7 +38,7 @@ func forbidden(checks []lesson.Check) (names []string) {
 		}
 		for _, c := range commands {
 			if c != nil {
-				names = slices.Concat(names, []string{c.Program}, c.Sub, c.Flags, c.Args)
+				names = slices.Concat(names, []string{c.Program, c.Task}, c.Leading, c.Sub, c.Flags, c.Args, c.Branches, c.Sets, c.PipedTo)
 			}
 		}
 	}

@@ -56,7 +56,7 @@ func (s *Step) followWords(l stored, oldText string) stored {
 // withInferredChoice marks a mode as chosen where it is milder than the words
 // ask for, as in journals that did not record the choice.
 func (s *Step) withInferredChoice(g *lesson.Guard, text string) *lesson.Guard {
-	if g == nil || g.ModeChosen {
+	if g == nil || g.ModeChosen || len(g.Parts()) > 1 {
 		return g
 	}
 	if worded := s.guardIn(text); worded != nil && stricter(worded.Mode, g.Mode) {

@@ -57,6 +57,10 @@ func checkedGuard(given *lesson.Guard) (*lesson.Guard, error) {
 	}
 	g := *given
 	g.State, g.Mode, g.Instead, g.ByHand = cmp.Or(g.State, lesson.GuardOn), cmp.Or(g.Mode, lesson.Deny), visible(g.Instead), false
+	g.Checks = slices.Clone(g.Checks)
+	for i, check := range g.Checks {
+		g.Checks[i].Instead = visible(check.Instead)
+	}
 	var withinErr, stopsErr, passesErr error
 	g.Within, withinErr = checkedFolders(g.Within)
 	g.Stops, stopsErr = checkedExamples(g.Stops)
