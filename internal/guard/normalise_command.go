@@ -43,7 +43,8 @@ func spellOutCommands(checks []lesson.Check) (all []lesson.Check, err error) {
 
 // tidy puts each word where it belongs, with * for each placeholder.
 func tidy(c lesson.Command) lesson.Command {
-	sub, args := strings.Fields(withoutPlaceholders(strings.Join(c.Sub, " "))), mapped(c.Args, withoutPlaceholders)
+	sub := mapped(strings.Fields(withoutPlaceholders(strings.Join(c.Sub, " "))), withoutPlaceholders)
+	args := mapped(c.Args, withoutPlaceholders)
 	c.Program, c.Sub, c.Args = strings.TrimSpace(c.Program), nil, nil
 	c.Flags, c.Leading, c.Unless = mapped(c.Flags, tidyFlag), mapped(c.Leading, tidyFlag), mapped(c.Unless, tidyFlag)
 	c.Branches, c.Sets = mapped(c.Branches, withoutPlaceholders), mapped(c.Sets, withoutPlaceholders)
