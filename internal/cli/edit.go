@@ -26,6 +26,9 @@ func newEditCmd(a *runner) *cobra.Command {
 			if cmd.Flags().Changed("tag") {
 				edit.Tags = &given.Tags
 			}
+			if cmd.Flags().Changed("within") {
+				edit.Within = &given.Within
+			}
 			if cmd.Flags().Changed("standing") {
 				edit.Standing = &given.Standing
 			}
@@ -47,6 +50,7 @@ func newEditCmd(a *runner) *cobra.Command {
 	addChoiceFlag(cmd, &given.Severity, "severity", "the new `SEVERITY`", lesson.Severities)
 	a.addSceneFlag(cmd, &given.Scene, "the new `SCENE`")
 	cmd.Flags().StringSliceVar(&given.Tags, "tag", nil, "replace the tags with `TAG` (repeatable; --tag= removes all)")
+	cmd.Flags().StringArrayVar(&given.Within, "within", nil, "replace the folders with `FOLDER`; !FOLDER leaves one out (repeatable; --within= removes all)")
 	cmd.Flags().BoolVar(&given.Standing, "standing", false, "make it a rule that does not fade; --standing=false undoes that")
 	return cmd
 }

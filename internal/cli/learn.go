@@ -49,6 +49,7 @@ With -, read proposals as JSON lines. Each has "text", and may have "type",
 	cmd.Flags().StringSliceVar(&flags.labels.Tags, "tag", nil, "label it with `TAG` (repeatable)")
 	cmd.Flags().BoolVar(&flags.labels.Pinned, "pin", false, "pin it, so that it never fades and comes first")
 	cmd.Flags().StringSliceVar(&flags.labels.Feedback, "feedback", nil, "link it to the feedback with this `ID`, which it words")
+	addWithinFlag(cmd, &flags.labels.Within)
 	cmd.Flags().BoolVar(&flags.user, "user", false, "remember it in every project")
 	return cmd
 }
@@ -107,6 +108,9 @@ func (a *runner) proposals(args []string, flags learnFlags, scenes []string) (pr
 		p.Type, p.Scene, p.User = cmp.Or(p.Type, flags.labels.Type), cmp.Or(p.Scene, flags.labels.Scene), p.User || flags.user
 		if len(p.Tags) == 0 {
 			p.Tags = flags.labels.Tags
+		}
+		if len(p.Within) == 0 {
+			p.Within = flags.labels.Within
 		}
 		p, err := proposal.Clean(p, scenes)
 		proposals = append(proposals, p)

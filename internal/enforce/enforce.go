@@ -64,6 +64,9 @@ func (e Enforcer) trips(triggers []string, all bool, check func(lesson.Guard) (s
 			l.Within = l.Guard.Within
 			for _, part := range l.Guard.Parts() {
 				why, tripped := check(part)
+				if tripped {
+					why, tripped = e.despiteExceptions(part, why, check)
+				}
 				if !tripped {
 					continue
 				}
@@ -78,6 +81,32 @@ func (e Enforcer) trips(triggers []string, all bool, check func(lesson.Guard) (s
 	strictness := func(t Trip) int { return slices.Index(lesson.GuardModes, t.Lesson.Guard.Mode) }
 	slices.SortStableFunc(trips, func(a, b Trip) int { return cmp.Compare(strictness(a), strictness(b)) })
 	return trips, err
+}
+
+// despiteExceptions tries a tripped guard again, without the folders in which a
+// narrower lesson overrides it.
+func (e Enforcer) despiteExceptions(g lesson.Guard, why string, check func(lesson.Guard) (string, bool)) (string, bool) {
+	parts := e.mem.Excepted(g)
+	for _, part := range parts {
+		if why, tripped := check(part); tripped {
+			return why, true
+		}
+	}
+	return why, parts == nil
+}
+
+// EditedFor returns the ids of the lessons with a stop check and folders, in which an action edits.
+func (e Enforcer) EditedFor(action *guard.Analysis) (ids []string, err error) {
+	for _, holder := range e.mem.Stores() {
+		lessons, failure := holder.Triggered(lesson.OnStop)
+		err = errors.Join(err, failure)
+		for _, l := range lessons {
+			if len(l.Guard.Within) > 0 && action.EditsWithin(l.Guard.Within) {
+				ids = append(ids, l.ID)
+			}
+		}
+	}
+	return ids, err
 }
 
 // NeedsMet returns the keys of the guards' needs that a successful action meets.

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -48,6 +49,8 @@ func describeCheck(check lesson.Check) string {
 		return "run " + need + " before " + command
 	case lesson.ChangeCheck:
 		return describeChange(check)
+	case lesson.ForeignCheck:
+		return fmt.Sprintf("skipped until rlhf is updated: %v", check.Skipped())
 	case lesson.StopCheck:
 		return "run " + need + " before finishing"
 	}

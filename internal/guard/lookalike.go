@@ -27,7 +27,7 @@ func (f file) onlyLooksLike(pattern string) bool {
 		}
 	}
 	if isWildcard {
-		return f.Access == lesson.Delete && strings.Trim(pattern, "*/") == "" && isDisposable(f.relative)
+		return f.Access == lesson.Delete && strings.Trim(pattern, "*/") == "" && (f.Moved || isDisposable(f.relative))
 	}
 	return strings.Contains(name, ".env") && !strings.HasSuffix(pattern, "/") && (isTemplate(f.relative, name) || f.inVirtualEnv())
 }

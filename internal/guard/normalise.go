@@ -36,6 +36,9 @@ func Normalise(g lesson.Guard) (lesson.Guard, error) {
 		return g, err
 	}
 	for i, check := range g.Checks {
+		if check.Foreign != "" {
+			continue
+		}
 		if err := validate(check); err != nil {
 			return g, err
 		}

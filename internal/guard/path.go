@@ -98,7 +98,7 @@ func (f file) holds(check lesson.Check) bool {
 		}
 		below, _ := within(f.Path, name)
 		inner := file{relative: path.Join(f.relative, below), plain: !entry.IsDir()}
-		inner.Path, inner.Access = name, lesson.Delete
+		inner.Path, inner.Access, inner.Moved = name, lesson.Delete, f.Moved
 		found = inner.protectedBy(check)
 		if seen++; found || seen > maxFolderEntries {
 			return fs.SkipAll

@@ -67,6 +67,9 @@ func (f file) isIn(folders []string) bool {
 	})
 }
 
+// EditsWithin reports whether the call changes a file in some folders.
+func (a *Analysis) EditsWithin(folders []string) bool { return a.inside(folders).Edits() }
+
 // inside returns the action as a guard that is limited to some folders sees it.
 func (a *Analysis) inside(folders []string) *Analysis {
 	if len(folders) == 0 {

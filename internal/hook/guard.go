@@ -42,7 +42,7 @@ func (c *call) preTool(ctx context.Context) {
 			c.giveWay(trips[0].Lesson)
 		}
 		if c.event.Unreported && c.memory.Remembers() && judgement.Action.Edits() {
-			c.session.Edit()
+			c.noteEdit(judgement.Action)
 		}
 	}
 }
@@ -112,12 +112,21 @@ func (c *call) postTool(context.Context) {
 	c.noteApproval()
 	action := c.memory.Enforcer.Analyse(c.event.Call)
 	if action.Edits() && (!c.event.Failed || c.event.Call.Command != "") {
-		c.session.Edit()
+		c.noteEdit(action)
 	}
 	if c.event.Call.Command != "" {
 		keys, err := c.memory.Enforcer.NeedsMet(action)
 		c.failed(err)
 		c.session.SetMet(!c.event.Failed, keys...)
+	}
+}
+
+func (c *call) noteEdit(action *guard.Analysis) {
+	c.session.Edit()
+	ids, err := c.memory.Enforcer.EditedFor(action)
+	c.failed(err)
+	for _, id := range ids {
+		c.session.EditFor(id)
 	}
 }
 
@@ -130,6 +139,9 @@ func (c *call) checkStop() {
 	}
 	trips, err := c.memory.Enforcer.JudgeStop(c.met)
 	c.failed(err)
+	trips = slices.DeleteFunc(trips, func(trip enforce.Trip) bool {
+		return len(trip.Lesson.Guard.Within) > 0 && !c.session.EditedFor(trip.Lesson.ID)
+	})
 	if trips = slices.DeleteFunc(trips, func(trip enforce.Trip) bool { return c.session.Lifted(trip.Lesson.ID) }); len(trips) > 0 {
 		c.session.SendBack()
 		c.act(host.Deny, trips, "sent the agent back", "Do that now, and tell the user plainly if it fails.")

@@ -29,7 +29,7 @@ const (
 
 // CheckMemory examines rlhf's own settings, the store and recent hook failures.
 func CheckMemory(ctx context.Context, mem *app.App) []Check {
-	return slices.Concat(checkConfig(mem), checkStore(ctx, mem), checkSpare(mem), checkLegacyFiles(mem), checkPlaces(ctx, mem), checkTeam(mem), checkFailures(mem))
+	return slices.Concat(checkConfig(mem), checkStore(ctx, mem), checkSpare(mem), checkLegacyFiles(mem), checkPlaces(ctx, mem), checkTeam(mem), checkGuards(mem), checkFailures(mem))
 }
 
 func checkLegacyFiles(mem *app.App) (checks []Check) {

@@ -94,6 +94,8 @@ type Check struct {
 	// Mode and Instead, if set, take the place of the guard's for this check.
 	Mode    GuardMode `json:"mode,omitempty" toml:"mode,omitempty" jsonschema:"In place of the guard's, for this check."`
 	Instead string    `json:"instead,omitempty" toml:"instead,omitempty" jsonschema:"In place of the guard's, for this check."`
+	// Foreign holds the JSON of a ForeignCheck.
+	Foreign string `json:"-" toml:"-"`
 }
 
 // Command describes some invocations of a program. All of its parts must match.
@@ -176,6 +178,8 @@ func (g Guard) Triggers() []string {
 			triggers = append(triggers, OnFile)
 		case MessageCheck:
 			triggers = append(triggers, "git", "gh", "glab")
+		case ForeignCheck:
+			triggers = append(triggers, ":"+string(ForeignCheck)) // It never happens, but lists the guard.
 		case OrderCheck:
 			triggers = append(triggers, OnSuccess)
 		case ChangeCheck:

@@ -26,6 +26,7 @@ type proposeArguments struct {
 	LessonID string           `json:"lesson_id,omitempty" jsonschema:"The lesson to guard. Without it, text becomes a new lesson."`
 	Text     string           `json:"text,omitempty" jsonschema:"The rule in one sentence. If nothing else says what to check, that is worked out from it."`
 	Mode     lesson.GuardMode `json:"mode,omitempty" jsonschema:"deny (the default), ask the user, or remind: deny once and let the retry through."`
+	Within   []string         `json:"within,omitempty" jsonschema:"The folders that a new lesson is limited to. One that starts with ! is left out."`
 	spec.Parts
 }
 
@@ -35,7 +36,7 @@ func proposeGuard(ctx context.Context, mem *app.App, in proposeArguments) (answe
 		return answer{}, err
 	}
 	request := memory.GuardRequest{
-		Lesson: strings.Trim(in.LessonID, "[] \t\r\n"), Text: strings.TrimSpace(in.Text), Guard: g, Mode: in.Mode, Source: lesson.FromAgent,
+		Lesson: strings.Trim(in.LessonID, "[] \t\r\n"), Text: strings.TrimSpace(in.Text), Guard: g, Mode: in.Mode, Within: in.Within, Source: lesson.FromAgent,
 	}
 	if request.Lesson == "" && request.Text == "" {
 		return answer{}, errors.New("give the rule as text, or the lesson_id of the lesson to guard")

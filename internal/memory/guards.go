@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"rlhf/internal/guard"
@@ -21,6 +22,8 @@ type GuardRequest struct {
 	Guard  *lesson.Guard
 	Mode   lesson.GuardMode
 	Source lesson.Source
+	// Within limits a new lesson to some folders.
+	Within []string
 }
 
 // AddGuard gives a lesson a guard. An agent's is only proposed, and never
@@ -28,10 +31,18 @@ type GuardRequest struct {
 func (m *Memory) AddGuard(ctx context.Context, request GuardRequest) (Entry, error) {
 	// A guard that is compiled from its lesson's own words goes on following them.
 	byHand := request.Guard != nil
+	folders := lesson.Edit{Within: &request.Within}
+	if err := cleanParticulars(&folders); err != nil {
+		return Entry{}, err
+	}
+	request.Within = slices.Concat(*folders.Within)
 	if request.Lesson != "" {
 		_, l, err := m.Find(request.Lesson)
 		if err != nil {
 			return Entry{}, err
+		}
+		if len(request.Within) > 0 && !slices.Equal(request.Within, l.Within) {
+			return Entry{}, fmt.Errorf("a guard has its lesson's folders; change them with `rlhf edit %s --within FOLDER`", l.ID)
 		}
 		request.Lesson, request.Text = l.ID, cmp.Or(request.Text, l.Text)
 		byHand = byHand || lesson.Canonical(request.Text) != lesson.Canonical(l.Text)
@@ -41,7 +52,7 @@ func (m *Memory) AddGuard(ctx context.Context, request GuardRequest) (Entry, err
 		return Entry{}, err
 	}
 	if request.Lesson == "" {
-		said := Proposal{Lesson: lesson.Lesson{Source: request.Source, Guard: &g}, KeepsGuard: true}
+		said := Proposal{Lesson: lesson.Lesson{Source: request.Source, Guard: &g, Within: g.Within}, KeepsGuard: true}
 		said.Text, said.Standing = cmp.Or(request.Text, "Rule: "+guard.Describe(g)), true
 		outcomes, err := m.Learn(ctx, said)
 		if err != nil {
@@ -65,6 +76,9 @@ func (m *Memory) build(r GuardRequest, byHand bool) (lesson.Guard, error) {
 	g, err := redact.Guard(*given)
 	if err != nil {
 		return g, err
+	}
+	if len(r.Within) > 0 {
+		g.Within = r.Within
 	}
 	g.State, g.Mode = lesson.GuardOn, cmp.Or(r.Mode, g.Mode, lesson.Deny)
 	if g.ByHand, g.ModeChosen = byHand, r.Mode != ""; r.Source == lesson.FromAgent {

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
+	"slices"
 
 	"rlhf/internal/lesson"
 )
@@ -32,6 +34,34 @@ type guarded struct {
 	Session  string `json:",omitempty"`
 }
 
+// decodeGuarded reads a row in one pass, unless it holds a foreign check.
+func decodeGuarded(body []byte) (g guarded, _ error) {
+	var bare struct {
+		ID, Text, Session string
+		Guard             struct {
+			lesson.Guard
+			Checks []lesson.BareCheck `json:"checks"`
+		}
+	}
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	if decoder.Decode(&bare) != nil || slices.ContainsFunc(bare.Guard.Checks, func(c lesson.BareCheck) bool { return c.Fault() != nil }) {
+		err := json.Unmarshal(body, &g)
+		return g, err
+	}
+	g = guarded{bare.ID, bare.Text, &bare.Guard.Guard, bare.Session}
+	for _, check := range bare.Guard.Checks {
+		g.Guard.Checks = append(g.Guard.Checks, lesson.Check(check))
+	}
+	return g, nil
+}
+
+// limited is the pseudo-trigger of the lessons that hold in some folders only.
+const limited = overriding + "/"
+
+// Limited returns the lessons in force that hold in some folders only.
+func (s *Store) Limited() ([]lesson.Lesson, error) { return s.GuardedBy(limited) }
+
 // overriding starts the pseudo-trigger by which an overridden lesson is looked up.
 const overriding = "!"
 
@@ -40,6 +70,9 @@ func triggersOf(l lesson.Lesson) (names []string) {
 		return nil
 	}
 	names = l.GuardKeys()
+	if len(l.Within) > 0 {
+		names = append(names, limited)
+	}
 	for _, id := range l.Overrides {
 		names = append(names, overriding+id+l.Session)
 	}
@@ -69,8 +102,8 @@ func (s *Store) Triggered(triggers ...string) (found []lesson.Lesson, err error)
 	seen := map[uint32]bool{}
 	for _, name := range triggers {
 		err := s.index.each("SELECT lesson, body FROM triggers WHERE name = ?", []any{name}, []any{&row, &body}, func() error {
-			var g guarded
-			if err := json.Unmarshal(body, &g); err != nil {
+			g, err := decodeGuarded(body)
+			if err != nil {
 				return s.index.damaged(err)
 			}
 			if !seen[row] && g.Guard != nil {

@@ -10,7 +10,8 @@ import (
 )
 
 // indexFile names the schema: a release that changes it builds its own index
-// beside the old one, and never has to migrate.
+// beside the old one, and never has to migrate. So must one that reads more
+// of a check, since a foreign check was indexed with no trigger.
 const indexFile = IndexDir + "/index-2.sqlite"
 
 // Every cold process parses this schema, so it stays small.

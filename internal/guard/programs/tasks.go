@@ -3,10 +3,12 @@ package programs
 import (
 	"slices"
 	"strings"
+
+	"rlhf/internal/lesson"
 )
 
 // Tasks lists the jobs that a lesson can ask for without naming a command.
-var Tasks = []string{"test", "lint", "format", "typecheck", "build"}
+var Tasks = lesson.Tasks
 
 // Does reports whether the invocation does one of the Tasks.
 func (inv *Invocation) Does(task string) bool {

@@ -102,7 +102,7 @@ func (w *walker) transfer(program string, sources []string, folder string, f fra
 			w.access(f, lesson.Modify, path.Join(folder, path.Base(source)))
 		}
 		if program == "mv" {
-			w.access(f, lesson.Delete, source)
+			w.record(f, File{File: tool.File{Path: source, Access: lesson.Delete}, Moved: true})
 		} else if program != "ln" {
 			w.access(f, lesson.Read, source)
 		}

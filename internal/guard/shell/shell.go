@@ -68,6 +68,8 @@ type File struct {
 	Step int
 	// Captured marks a redirection of output that is not known beforehand.
 	Captured bool
+	// Moved marks a deletion that only gives the file another name.
+	Moved bool
 }
 
 // Parse analyses a script that starts in the folder dir. With an error, the

@@ -21,6 +21,8 @@ type turn struct {
 	approved          []string
 	edited, sentBack  bool
 	holds             []Hold
+	// editedFor lists the lessons in whose folders a file was changed.
+	editedFor []string
 }
 
 const (
@@ -29,6 +31,7 @@ const (
 	requested   = "requested"
 	reminded    = "reminded"
 	edited      = "edited"
+	editedFor   = "edited-for"
 	needMet     = "met"
 	needFailed  = "failed"
 	sentBack    = "sent-back"
@@ -52,6 +55,8 @@ func (g *guardState) apply(c change) {
 		g.reminded = nil
 	case edited:
 		g.met, g.turn.edited = nil, true
+	case editedFor:
+		g.turn.editedFor = append(g.turn.editedFor, c.Name)
 	case needMet:
 		g.met = append(g.met, c.Name)
 	case needFailed:
@@ -97,6 +102,16 @@ func (s *Session) Edit() {
 
 // EditedThisTurn reports whether Edit was called since the last prompt.
 func (s *Session) EditedThisTurn() bool { return s.guards.turn.edited }
+
+// EditFor notes, after Edit, that the change lay in a lesson's folders.
+func (s *Session) EditFor(id string) {
+	if !s.EditedFor(id) {
+		s.record(change{Kind: editedFor, Name: id})
+	}
+}
+
+// EditedFor reports whether EditFor was called for the lesson in this turn.
+func (s *Session) EditedFor(id string) bool { return slices.Contains(s.guards.turn.editedFor, id) }
 
 // SetMet notes how the latest attempt at the needs with these keys went.
 func (s *Session) SetMet(met bool, keys ...string) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"rlhf/internal/guard"
@@ -79,7 +80,17 @@ func cleanGuard(given *lesson.ProposedGuard) (*lesson.ProposedGuard, error) {
 	if given == nil || len(given.Checks)+len(given.Stops) == 0 {
 		return nil, nil
 	}
-	g, err := redact.Guard(lesson.Guard{Mode: given.Mode, Checks: given.Checks, Instead: given.Instead, Stops: given.Stops, Passes: given.Passes})
+	// What a store may keep for a later version is a mistake in a proposal.
+	checks := slices.Clone(given.Checks)
+	for i, check := range checks {
+		if check.Foreign != "" {
+			var err error
+			if checks[i], err = lesson.DecodeCheck(check.Foreign); err != nil {
+				return nil, fmt.Errorf("guard: check %d: %w; correct it or leave it out", i+1, err)
+			}
+		}
+	}
+	g, err := redact.Guard(lesson.Guard{Mode: given.Mode, Checks: checks, Instead: given.Instead, Stops: given.Stops, Passes: given.Passes})
 	if err == nil {
 		g, err = guard.Normalise(g)
 	}

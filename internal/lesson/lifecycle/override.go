@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"slices"
+	"strings"
 
 	"rlhf/internal/lesson"
 )
@@ -102,4 +103,17 @@ func (s *Step) stopsAlternative(g, of lesson.Guard) bool {
 		g = g.Denials()
 	}
 	return slices.ContainsFunc(of.Alternatives(), func(command string) bool { return s.Stops(g, command) })
+}
+
+// Permits reports whether a lesson recommends or allows what a guard stops.
+func (s *Step) Permits(l lesson.Lesson, g lesson.Guard) bool {
+	g.Within = nil
+	if l.Enforced() && s.stopsAlternative(g, *l.Guard) {
+		return true
+	}
+	// Reading is slow, and words that do not name a program do not allow it.
+	unnamed := func(check lesson.Check) bool {
+		return check.Command != nil && !strings.Contains(strings.ToLower(l.Text), check.Command.Program)
+	}
+	return !slices.ContainsFunc(g.Checks, unnamed) && s.Allows(l.Text, g)
 }

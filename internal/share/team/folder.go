@@ -29,6 +29,9 @@ const (
 
 // Write puts a lesson in a checkout's folder, and returns the file's path.
 func Write(checkout string, shared Shared) (string, error) {
+	if err := shared.Guard.Skipped(); err != nil {
+		return "", fmt.Errorf("this version cannot read a check of lesson %s (%w); update rlhf to share it", shared.ID, err)
+	}
 	body, err := toml.Marshal(shared)
 	if err != nil {
 		return "", err
