@@ -181,7 +181,11 @@ func (a *App) Report(ctx context.Context, days int) (report.Report, error) {
 	if err := a.Activity.Fold(ctx); err != nil {
 		return report.Report{}, err
 	}
-	return a.Reporter.Report(days)
+	r, err := a.Reporter.Report(days)
+	if err == nil {
+		r.IgnoredRules, err = a.Rules.Ignored(a.Now().Truncate(24*time.Hour).AddDate(0, 0, 1-days))
+	}
+	return r, err
 }
 
 // Show returns a lesson with what lies behind it, with the latest activity counted.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"rlhf/internal/learn/rules"
 	"rlhf/internal/learn/rulesfile"
 	"rlhf/internal/legacy/oldfile"
 	"rlhf/internal/memory"
@@ -140,7 +141,7 @@ func entriesOf(dir string, wanted func(fs.DirEntry) bool) (paths []string) {
 func purgePrivate(e *erase.Erasure, dirs ...string) (err error) {
 	isLog := func(entry fs.DirEntry) bool { return filepath.Ext(entry.Name()) == ".jsonl" }
 	for _, dir := range dirs {
-		for _, path := range append(entriesOf(filepath.Join(dir, "typed"), isLog), filepath.Join(dir, "notices.jsonl")) {
+		for _, path := range append(entriesOf(filepath.Join(dir, "typed"), isLog), filepath.Join(dir, "notices.jsonl"), filepath.Join(dir, rules.AnswersLog)) {
 			err = errors.Join(err, erase.DropLines(path, e.OwnsLine))
 		}
 		// A brief clips what it holds, and `reflect --prepare` makes it again.

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -58,16 +59,18 @@ func (a *runner) exportRules(mem *app.App, options rulesOptions) error {
 	if err != nil {
 		return err
 	}
+	path := options.target.Path(mem.Project.Worktree)
+	if options.file != "" {
+		path = a.inDir(options.file)
+	}
+	lessons = slices.DeleteFunc(lessons, rulesfile.Stating(path))
 	block, included := rulesfile.Block(lessons)
 	for _, l := range included {
 		if err := redact.CheckShared(l.ID, append([]string{l.Wording()}, l.Within...)); err != nil {
 			return err
 		}
 	}
-	result := rulesExport{Path: options.target.Path(mem.Project.Worktree), Lessons: idsOf(included), LeftOut: len(lessons) - len(included)}
-	if options.file != "" {
-		result.Path = a.inDir(options.file)
-	}
+	result := rulesExport{Path: path, Lessons: idsOf(included), LeftOut: len(lessons) - len(included)}
 	if result.LeftOut > 0 {
 		a.say("left out %s past the limit of %d bytes; `rlhf pin ID` puts one first", words.Counted(result.LeftOut, "lesson"), rulesfile.MaxBlockBytes)
 	}

@@ -141,6 +141,9 @@ func explain(mem *app.App, call tool.Call) (explanation, error) {
 	if what, tampers := mem.Enforcer.Tampering(judgement.Action, effectOf); tampers {
 		e.Tampering, e.Verdict = what, cmp.Or(e.Verdict, string(lesson.Ask))
 	}
+	if what, endangers := mem.Rules.Endangered(judgement.Action); endangers {
+		e.Tampering, e.Verdict = cmp.Or(e.Tampering, what), cmp.Or(e.Verdict, string(lesson.Ask))
+	}
 	e.Verdict = cmp.Or(e.Verdict, "pass")
 	return e, nil
 }

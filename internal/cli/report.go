@@ -35,6 +35,7 @@ func newReportCmd(a *runner) *cobra.Command {
 				printStopping(w, r)
 				printEffects(w, r)
 				printNotWorking(w, r)
+				printIgnoredRules(w, r)
 			})
 		}),
 	}
@@ -148,6 +149,17 @@ func printNotWorking(w io.Writer, r report.Report) {
 		fmt.Fprintf(w, "    %s: %s\n", l.Next.Why, l.Next.Command)
 	}
 	printRest(w, r.NotWorking)
+}
+
+func printIgnoredRules(w io.Writer, r report.Report) {
+	if len(r.IgnoredRules) > 0 {
+		fmt.Fprintf(w, "\nWritten rules that you had to repeat in the last %s (see `rlhf rules`)\n", words.Counted(r.Days, "day"))
+	}
+	for _, rule := range r.IgnoredRules[:min(len(r.IgnoredRules), reportedLessons)] {
+		fmt.Fprintf(w, "  %s  %s:%d  %s\n", rule.ID, words.OneLine(rule.File), rule.Line, words.Clip(rule.Text, 100))
+		fmt.Fprintf(w, "    %s; said again %s\n", rule.State, occurred(rule.Repeated, "time"))
+	}
+	printRest(w, r.IgnoredRules)
 }
 
 func printRest[T any](w io.Writer, lessons []T) {

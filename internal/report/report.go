@@ -40,6 +40,8 @@ type Report struct {
 	Untried int `json:"untried"`
 	// NotWorking are the lessons that have Lapses, the most first.
 	NotWorking []LessonReport `json:"not_working"`
+	// IgnoredRules is filled in by whoever reads the rules files.
+	IgnoredRules []IgnoredRule `json:"ignored_rules"`
 	// Blank is set if nothing was recorded, in the period or out of it.
 	Blank bool `json:"-"`
 }
@@ -56,6 +58,16 @@ type LessonReport struct {
 	Lapses lesson.Occurrences `json:"lapses"`
 	// Next is set for a lesson that has any.
 	Next *NextStep `json:"next,omitempty"`
+}
+
+// IgnoredRule is a rule of a rules file that the user has had to repeat.
+type IgnoredRule struct {
+	ID       string             `json:"id"`
+	File     string             `json:"file"`
+	Line     int                `json:"line"`
+	Text     string             `json:"text"`
+	State    string             `json:"state"`
+	Repeated lesson.Occurrences `json:"repeated"`
 }
 
 // NextStep is a command that may make a lesson hold.

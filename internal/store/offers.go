@@ -17,3 +17,8 @@ func (s *Store) CountStatus(status lesson.Status) (count int, err error) {
 func (s *Store) OfferedBy(channel string) ([]lesson.Lesson, error) {
 	return s.lessons("status != 'withdrawn' AND body ->> '$.offer.channel' = ? ORDER BY row", channel)
 }
+
+// Written returns the lessons that came from rules files, in use or not.
+func (s *Store) Written() ([]lesson.Lesson, error) {
+	return s.lessons("body ->> '$.written' IS NOT NULL ORDER BY row")
+}

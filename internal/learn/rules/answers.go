@@ -1,27 +1,35 @@
 package rules
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"rlhf/internal/guard"
+	"rlhf/internal/jsonl"
 	"rlhf/internal/learn/proposal"
 	"rlhf/internal/lesson"
 	"rlhf/internal/redact"
 	"rlhf/internal/words"
 )
 
-const answersFile = "rules-answers.json"
+// AnswersLog, in the project's private folder, has a line for each passage that a model has seen.
+const AnswersLog = "rules-answers.jsonl"
+
+type answered struct {
+	Passage string   `json:"passage"`
+	Answers []answer `json:"answers,omitempty"`
+}
 
 // answers is what models have made of the passages, by their ids. None of it acts until it is accepted.
-type answers struct {
-	Seen   map[string]bool     `json:"seen"`
-	Guards map[string][]answer `json:"guards"`
-}
+type answers map[string][]answer
 
 // An answer with no Guard says that the compiled one is wrong.
 type answer struct {
@@ -29,9 +37,16 @@ type answer struct {
 	Guard *lesson.Guard `json:"guard,omitempty"`
 }
 
-func (b *Book) answers() (known answers) {
-	if b.load(answersFile, &known); known.Seen == nil || known.Guards == nil {
-		return answers{map[string]bool{}, map[string][]answer{}}
+// answers skips a damaged line, whose passage is then asked about again.
+func (b *Book) answers() answers {
+	known := answers{}
+	path, _ := b.mem.Project.PrivatePath(AnswersLog) // with no file, nothing was answered
+	data, _ := os.ReadFile(path)
+	for line := range bytes.Lines(data) {
+		var entry answered
+		if json.Unmarshal(line, &entry) == nil {
+			known[entry.Passage] = entry.Answers
+		}
 	}
 	return known
 }
@@ -65,7 +80,7 @@ func (b *Book) Unread() (excerpts []Excerpt, _ error) {
 	for _, source := range now.Sources {
 		numbered, ending := map[int]bool{}, map[int][]*passage{}
 		for _, p := range now.passages {
-			if p.source == source && !known.Seen[p.id] {
+			if _, seen := known[p.id]; p.source == source && !seen {
 				ending[p.Last] = append(ending[p.Last], p)
 				for line := p.First; line <= p.Last; line++ {
 					numbered[line] = true
@@ -124,7 +139,7 @@ type Proposed struct {
 // Answer keeps the guards that prove themselves, to wait for the user, and counts
 // the excerpts as seen. It says what is wrong with each of the others.
 func (b *Book) Answer(shown []Excerpt, proposals []Proposed) (kept int, faults []string, _ error) {
-	now, known, given := b.search(context.Background()), b.answers(), map[string][]answer{}
+	now, given := b.search(context.Background()), answers{}
 	for _, said := range proposals {
 		said.File = cmp.Or(said.File, shown[0].File)
 		p, err := now.named(shown, said)
@@ -142,14 +157,17 @@ func (b *Book) Answer(shown []Excerpt, proposals []Proposed) (kept int, faults [
 			given[p.id] = []answer{a}
 		}
 	}
+	var entries []answered
 	for _, excerpt := range shown {
 		for _, spot := range excerpt.Spots {
-			if known.Seen[spot.ID] = true; given[spot.ID] != nil {
-				known.Guards[spot.ID] = given[spot.ID]
-			}
+			entries = append(entries, answered{spot.ID, given[spot.ID]})
 		}
 	}
-	return kept, faults, b.save(answersFile, known)
+	path, err := b.mem.Project.PrivatePath(AnswersLog)
+	if err != nil {
+		return 0, faults, err
+	}
+	return kept, faults, errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), jsonl.AppendValues(path, entries...))
 }
 
 // named finds the passage that was shown at a line: of several sentences, the most alike.

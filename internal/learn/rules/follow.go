@@ -12,7 +12,9 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/natefinch/atomic"
 
@@ -28,28 +30,34 @@ type look struct {
 	Nested  []string `json:"nested"`
 	Watched []string `json:"watched"`
 	Stamp   string   `json:"stamp"`
-	// Passages has their ids in one string, which a hook decodes fastest.
+	// Passages has each as id@time, for when it was written. One string is what a hook decodes fastest.
 	Passages string `json:"passages"`
 	// Changed maps an accepted rule to the passage that has taken its place.
 	Changed map[string]string `json:"changed"`
 }
 
+// written is a time by which a passage was in its file.
+func (l look) written(p *passage) time.Time {
+	_, rest, _ := strings.Cut(l.Passages, p.id+"@")
+	digits, _, _ := strings.Cut(rest, " ")
+	if milli, err := strconv.ParseInt(digits, 10, 64); err == nil {
+		return time.UnixMilli(milli)
+	}
+	return p.source.Modified
+}
+
+// lastLook is empty if its file is missing or damaged; the next List makes it again.
 func (b *Book) lastLook() (last look) {
-	b.load(lookFile, &last)
+	if path, err := b.mem.Project.PrivatePath(lookFile); err == nil {
+		data, _ := os.ReadFile(path)
+		_ = json.Unmarshal(data, &last)
+	}
 	return last
 }
 
-// load leaves a value empty if its file is missing or damaged: all of it can be worked out again.
-func (b *Book) load(name string, into any) {
-	if path, err := b.mem.Project.PrivatePath(name); err == nil {
-		data, _ := os.ReadFile(path)
-		_ = json.Unmarshal(data, into)
-	}
-}
-
-func (b *Book) save(name string, value any) error {
-	path, pathErr := b.mem.Project.PrivatePath(name)
-	data, err := json.Marshal(value)
+func (b *Book) save(next look) error {
+	path, pathErr := b.mem.Project.PrivatePath(lookFile)
+	data, err := json.Marshal(next)
 	if err = errors.Join(pathErr, err); err != nil {
 		return err
 	}
@@ -67,11 +75,19 @@ func stamp(paths []string) string {
 }
 
 // KeepInStep follows the files, and warns of what has changed. While nothing has,
-// it costs a stat for each place; before the first List, nothing.
+// it costs a stat for each place; before the first List, no file is read.
 func (b *Book) KeepInStep(ctx context.Context) error {
 	last := b.lastLook()
-	if last.Stamp == "" || last.Stamp == stamp(last.Watched) {
+	if last.Stamp == stamp(last.Watched) {
 		return nil
+	}
+	if last.Stamp == "" {
+		// Rules that were accepted must not outlive their files along with a lost look.
+		held, err := b.held()
+		if len(held) > 0 {
+			_, err = b.List(ctx)
+		}
+		return err
 	}
 	_, fresh, err := b.follow(ctx, b.read(last.Nested, nil), last)
 	if fresh = slices.DeleteFunc(fresh, func(p *passage) bool { return b.compiled(p) == nil }); len(fresh) > 0 {
@@ -90,7 +106,7 @@ func (b *Book) follow(ctx context.Context, now reading, last look) (changed map[
 	next := look{Nested: now.nested, Watched: now.Watched, Stamp: stamp(now.Watched), Changed: map[string]string{}}
 	var ids []string
 	for _, p := range now.passages {
-		if ids = append(ids, p.id); !strings.Contains(last.Passages, p.id) && held[p.id].Status != lesson.Withdrawn {
+		if ids = append(ids, fmt.Sprintf("%s@%d", p.id, last.written(p).UnixMilli())); !strings.Contains(last.Passages, p.id) && held[p.id].Status != lesson.Withdrawn {
 			fresh = append(fresh, p)
 		}
 	}
@@ -130,7 +146,7 @@ func (b *Book) follow(ctx context.Context, now reading, last look) (changed map[
 		return err
 	})
 	if err == nil && !reflect.DeepEqual(last, next) {
-		err = b.save(lookFile, next)
+		err = b.save(next)
 	}
 	replacing := slices.Collect(maps.Values(next.Changed))
 	return next.Changed, slices.DeleteFunc(fresh, func(p *passage) bool { return slices.Contains(replacing, p.id) }), err

@@ -98,12 +98,12 @@ func (b *Book) held() (map[string]lesson.Lesson, error) {
 	if b.mem.Team == nil || !b.mem.Team.Readable() {
 		return held, nil
 	}
-	err := b.mem.Team.EachLesson(func(l lesson.Lesson) error {
+	lessons, err := b.mem.Team.Written()
+	for _, l := range lessons {
 		if l.Written != nil && l.Offer != nil {
 			held[l.ID] = l
 		}
-		return nil
-	})
+	}
 	return held, err
 }
 
@@ -145,9 +145,9 @@ func (b *Book) List(ctx context.Context) ([]Rule, error) {
 
 // rulesOf prefers what a model made of a passage to what the compiler does.
 func (b *Book) rulesOf(p *passage, known answers) (rules []Rule) {
-	for i, a := range known.Guards[p.id] {
+	for i, a := range known[p.id] {
 		text := cmp.Or(a.Text, p.Text)
-		if p.IsRule && len(known.Guards[p.id]) == 1 {
+		if p.IsRule && len(known[p.id]) == 1 {
 			text = p.Text
 		}
 		rules = append(rules, p.rule(i, text, a.Guard))

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -30,6 +31,7 @@ type Source struct {
 	Header    string
 	OnRequest bool
 	ReadBy    []string
+	Modified  time.Time
 	Passages  []Passage
 	Lines     []string
 }
@@ -162,7 +164,6 @@ func (f *finder) search(dir, folder string, patterns []string) {
 	}
 }
 
-// maxImportDepth is Claude Code's and Gemini CLI's.
 const maxImportDepth = 5
 
 func (f *finder) add(file, folder string, importer *Source, depth int) (exists bool) {
@@ -197,6 +198,9 @@ func (f *finder) add(file, folder string, importer *Source, depth int) (exists b
 	if s == nil {
 		s = &Source{Name: f.name(file), Folder: folder, Within: within, Header: h.text}
 		s.OnRequest = filepath.Ext(file) == ".mdc" && h.text != "" && !h.always && len(h.globs) == 0
+		if info, err := os.Stat(target); err == nil {
+			s.Modified = info.ModTime()
+		}
 		s.Passages, s.Lines = Passages(text)
 		f.known[key], f.Sources, f.Watched = s, append(f.Sources, s), append(f.Watched, target)
 	}

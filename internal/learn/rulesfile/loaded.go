@@ -51,3 +51,13 @@ func (l Loaded) add(text string) document {
 
 // Holds reports whether the host reads the lesson in its current wording.
 func (l Loaded) Holds(one lesson.Lesson) bool { return len(l) > 0 && l[item(one)] }
+
+// Stating returns a test for whether a file states a lesson in its own text, outside the block.
+func Stating(path string) func(lesson.Lesson) bool {
+	text, _ := read(path) // a file that cannot be read states nothing
+	stated := map[string]bool{}
+	for _, rule := range Read(text) {
+		stated[lesson.Canonical(rule)] = true
+	}
+	return func(l lesson.Lesson) bool { return stated[lesson.Canonical(l.Text)] }
+}
