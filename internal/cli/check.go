@@ -43,8 +43,9 @@ type checked struct {
 
 func newCheckCmd(a *runner) *cobra.Command {
 	var flags checkFlags
+	var isMessage bool
 	cmd := &cobra.Command{
-		Use:         "check [FROM..TO]",
+		Use:         "check [FROM..TO | --message FILE]",
 		Annotations: agentReads(),
 		Short:       "Hold the guards against changed files and commit messages",
 		Long: `Hold the guards on paths, content and changes against all that is not committed,
@@ -58,10 +59,14 @@ A fresh clone has accepted no rules. There, use --rules-from.`,
   rlhf check origin/main..HEAD --rules-from origin/main`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
-			case len(args) > 1 || len(args) == 1 && (flags.staged || flags.message != ""):
+			case isMessage && len(args) != 1:
+				return misuse(cmd, "--message needs the one file that holds the message")
+			case len(args) > 1 || len(args) == 1 && flags.staged && !isMessage:
 				return misuse(cmd, "check takes one range of commits, or else --staged or --message")
-			case slices.Contains(args, ""), cmd.Flags().Changed("rules-from") && flags.rulesFrom == "", cmd.Flags().Changed("message") && flags.message == "":
+			case slices.Contains(args, ""), cmd.Flags().Changed("rules-from") && flags.rulesFrom == "":
 				return misuse(cmd, "a value is empty; is a variable unset?")
+			case isMessage:
+				flags.message = args[0]
 			case len(args) == 1:
 				flags.span = args[0]
 			}
@@ -73,7 +78,8 @@ A fresh clone has accepted no rules. There, use --rules-from.`,
 		},
 	}
 	cmd.Flags().BoolVar(&flags.staged, "staged", false, "check what the next commit would hold")
-	cmd.Flags().StringVar(&flags.message, "message", "", "check the commit message in `FILE`")
+	// A switch, since pre-commit puts a user's own flags before the file.
+	cmd.Flags().BoolVar(&isMessage, "message", false, "check the commit message in the file that is named")
 	cmd.Flags().StringVar(&flags.rulesFrom, "rules-from", "", "use the team files committed at `REF`, accepted or not, in place of your own rules")
 	return cmd
 }
