@@ -12,6 +12,7 @@ import (
 
 	"rlhf/internal/guard"
 	"rlhf/internal/lesson"
+	"rlhf/internal/redact"
 	"rlhf/internal/share/team"
 	"rlhf/internal/words"
 )
@@ -115,7 +116,7 @@ func (rs rules) judgeMessage(message string, at Violation) (found []Violation) {
 			continue
 		}
 		// A match that spans lines is put on the first line of all.
-		at.Why, at.Line = why, 1+max(0, slices.IndexFunc(strings.Split(message, "\n"), func(line string) bool {
+		at.Why, at.Line = redact.Text(why), 1+max(0, slices.IndexFunc(strings.Split(message, "\n"), func(line string) bool {
 			_, tripped := guard.MessageTrips(alone, line)
 			return tripped
 		}))
