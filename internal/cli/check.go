@@ -122,10 +122,11 @@ func (a *runner) rulesToCheck(ctx context.Context, p project.Project, ref string
 		return result.RulesAt(ctx, p, ref)
 	}
 	err = a.use(ctx, func(mem *app.App) error {
+		exceptions := mem.Exceptions()
 		entries, err := mem.Guards()
 		for _, entry := range entries {
 			if entry.Enforced() && entry.OverriddenBy == "" {
-				rules = append(rules, entry.Lesson)
+				rules = append(rules, exceptions.OnFiles(entry.Lesson))
 			}
 		}
 		return err

@@ -53,7 +53,7 @@ func (e Enforcer) Analyse(call tool.Call) *guard.Analysis {
 
 func (e Enforcer) trips(triggers []string, all bool, check func(lesson.Guard) (string, bool)) (_ []Trip, err error) {
 	var trips []Trip
-	overrider := e.mem.Overriders()
+	overrider, exceptions := e.mem.Overriders(), e.mem.Exceptions()
 	for _, holder := range e.mem.Stores() {
 		lessons, failure := holder.Triggered(triggers...)
 		err = errors.Join(err, failure)
@@ -65,7 +65,7 @@ func (e Enforcer) trips(triggers []string, all bool, check func(lesson.Guard) (s
 			for _, part := range l.Guard.Parts() {
 				why, tripped := check(part)
 				if tripped {
-					why, tripped = e.despiteExceptions(part, why, check)
+					why, tripped = despite(exceptions, part, check)
 				}
 				if !tripped {
 					continue
@@ -83,16 +83,23 @@ func (e Enforcer) trips(triggers []string, all bool, check func(lesson.Guard) (s
 	return trips, err
 }
 
-// despiteExceptions tries a tripped guard again, without the folders in which a
+// despite tries a tripped guard again, without the folders in which a
 // narrower lesson overrides it.
-func (e Enforcer) despiteExceptions(g lesson.Guard, why string, check func(lesson.Guard) (string, bool)) (string, bool) {
-	parts := e.mem.Excepted(g)
-	for _, part := range parts {
-		if why, tripped := check(part); tripped {
+func despite(exceptions memory.Exceptions, g lesson.Guard, trips func(lesson.Guard) (string, bool)) (string, bool) {
+	for _, check := range g.Checks {
+		part := g
+		part.Checks = []lesson.Check{check}
+		if _, tripped := trips(part); !tripped {
+			continue
+		}
+		for _, folder := range exceptions.To(g, check) {
+			part.Within = append(slices.Clip(part.Within), "!"+folder)
+		}
+		if why, tripped := trips(part); tripped {
 			return why, true
 		}
 	}
-	return why, parts == nil
+	return "", false
 }
 
 // EditedFor returns the ids of the lessons with a stop check and folders, in which an action edits.

@@ -20,5 +20,9 @@ func (e Enforcer) OnResults() (rules []lesson.Lesson, err error) {
 			return !l.Enforced() || !e.mem.InSession(l) || !result.ConcernsFiles(l) || overrider(holder, l) != ""
 		})...)
 	}
+	exceptions := e.mem.Exceptions()
+	for i, l := range rules {
+		rules[i] = exceptions.OnFiles(l)
+	}
 	return rules, nil
 }

@@ -139,6 +139,18 @@ func TestAgentDoesNotOverruleTheUser(t *testing.T) {
 	c.want(c.answer("recall", nil), "lessons.#.source", `["user"]`)
 }
 
+func TestAProposedGuardKeepsItsConditions(t *testing.T) {
+	c := connect(t)
+	proposed := c.answer("propose_guard", arguments{"text": "Releases go through review", "commands": []string{"git push"}, "branches": []string{"main"}, "within": []string{"api"}})
+	c.meanwhile(func(mem *app.App) error {
+		_, l, err := mem.Find(proposed.Get("lessons.0.id").Str)
+		if err == nil && fmt.Sprint(l.Within, l.Guard.Within, l.Guard.Checks[0].Command.Branches) != "[api/] [api/] [main]" {
+			t.Errorf("the guard is %+v", l.Guard)
+		}
+		return err
+	})
+}
+
 func TestAProposedGuardWaitsForTheUser(t *testing.T) {
 	c := connect(t)
 	proposed := c.answer("propose_guard", arguments{"text": "The vendor folder is a copy", "paths": []string{"vendor/"}, "mode": "ask"})

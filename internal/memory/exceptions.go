@@ -3,43 +3,59 @@ package memory
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"rlhf/internal/lesson"
 )
 
-// Excepted returns a guard for each of a guard's checks, less the folders in
-// which a narrower lesson says otherwise. It is nil if no lesson does.
-func (r *Reader) Excepted(wide lesson.Guard) (parts []lesson.Guard) {
-	var narrower []lesson.Lesson
-	for _, holder := range r.Stores() {
-		limited, _ := holder.Limited() // a broken index has failed the caller's own query
-		for _, l := range limited {
-			isUsers := l.Source != lesson.FromAgent || l.Reviewed || l.Enforced()
-			if isUsers && r.InSession(l) && liesInside(l.Within, wide.Within) {
-				narrower = append(narrower, l)
-			}
+// Exceptions finds the folders in which a narrower lesson overrides a guard.
+type Exceptions struct {
+	reader  *Reader
+	limited func() []lesson.Lesson
+}
+
+// Exceptions reads the user's lessons that have folders once, when first needed.
+func (r *Reader) Exceptions() Exceptions {
+	return Exceptions{r, sync.OnceValue(func() (all []lesson.Lesson) {
+		for _, holder := range r.Stores() {
+			limited, _ := holder.Limited() // a broken index has failed the caller's own query
+			all = append(all, limited...)
+		}
+		return slices.DeleteFunc(all, func(l lesson.Lesson) bool {
+			return l.Source == lesson.FromAgent && !l.Reviewed && !l.Enforced() || !r.InSession(l)
+		})
+	})}
+}
+
+// To returns the folders in which one check of a guard does not hold.
+func (e Exceptions) To(g lesson.Guard, check lesson.Check) (folders []string) {
+	g.Checks = []lesson.Check{check}
+	for _, l := range e.limited() {
+		if liesInside(l.Within, g.Within) && e.reader.Own.step().Permits(l, g) {
+			included, _ := lesson.SplitFolders(l.Within)
+			folders = append(folders, included...)
 		}
 	}
-	excepted := false
-	for _, check := range wide.Checks {
-		part := wide
-		part.Checks = []lesson.Check{check}
-		var out []string
-		for _, l := range narrower {
-			if r.Own.step().Permits(l, part) {
-				included, _ := lesson.SplitFolders(l.Within)
-				for _, folder := range included {
-					out, excepted = append(out, "!"+folder), true
-				}
-			}
+	return folders
+}
+
+// OnFiles returns a lesson whose checks on files leave those folders out.
+func (e Exceptions) OnFiles(l lesson.Lesson) lesson.Lesson {
+	g := *l.Guard
+	g.Checks = slices.Clone(g.Checks)
+	for i, check := range g.Checks {
+		if check.Command != nil {
+			continue
 		}
-		part.Within = slices.Concat(part.Within, out)
-		parts = append(parts, part)
+		for _, folder := range e.To(g, check) {
+			if strings.Contains(folder, "/") {
+				folder = "/" + folder
+			}
+			g.Checks[i].Except = append(slices.Clip(g.Checks[i].Except), folder)
+		}
 	}
-	if !excepted {
-		return nil
-	}
-	return parts
+	l.Guard = &g
+	return l
 }
 
 // liesInside reports whether some folders are only a part of some others.

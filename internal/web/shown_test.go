@@ -132,9 +132,12 @@ func TestAPurgeErasesEditedParticulars(t *testing.T) {
 }
 
 func TestEveryExampleSurvivesTheForm(t *testing.T) {
-	pieces := []string{"", "", "", "", "a.go", "read: x", " ", "\n", adding, `{"`, "é\t"}
-	survives := func(picks [7][2]uint8) bool {
+	pieces := []string{"", "", "", "", "a.go", "read: x", " ", "\n", adding, onBranch, changed, ", ", `{"`, "é\t"}
+	survives := func(picks [9][2]uint8) bool {
 		var e lesson.Example
+		if count := picks[8][1] % 6; count == 1 || count == 2 {
+			e.Changed = make([]string, count)
+		}
 		for i, field := range e.Fields() {
 			if picks[i][0]%3 == 0 {
 				*field = pieces[int(picks[i][0])%len(pieces)] + pieces[int(picks[i][1])%len(pieces)]

@@ -111,9 +111,15 @@ func (s *Step) Permits(l lesson.Lesson, g lesson.Guard) bool {
 	if l.Enforced() && s.stopsAlternative(g, *l.Guard) {
 		return true
 	}
-	// Reading is slow, and words that do not name a program do not allow it.
-	unnamed := func(check lesson.Check) bool {
-		return check.Command != nil && !strings.Contains(strings.ToLower(l.Text), check.Command.Program)
+	// Reading is slow, and words that do not name a thing do not allow it.
+	mentions := func(name string) bool {
+		return strings.Contains(strings.ToLower(l.Text), strings.ToLower(strings.Trim(name, "*/()")))
 	}
-	return !slices.ContainsFunc(g.Checks, unnamed) && s.Allows(l.Text, g)
+	named := func(check lesson.Check) bool {
+		if check.Command != nil {
+			return mentions(check.Command.Program)
+		}
+		return check.Text != "" && mentions(check.Text) || slices.ContainsFunc(check.Paths, mentions)
+	}
+	return slices.ContainsFunc(g.Checks, named) && s.Allows(l.Text, g)
 }
