@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -44,6 +45,9 @@ From an agent's shell the guard is only proposed.`,
 			entry, err := mem.AddGuard(cmd.Context(), request)
 			if err != nil {
 				return err
+			}
+			if request.Guard == nil && request.Source != lesson.FromAgent && entry.Guard != nil && entry.Guard.State == lesson.GuardProposed {
+				fmt.Fprintln(cmd.ErrOrStderr(), "the guard does not express all of those words, so it is only proposed")
 			}
 			return a.printGuarded("added a guard to", entry)
 		}),

@@ -77,10 +77,12 @@ func (m *Memory) build(r GuardRequest, byHand bool) (lesson.Guard, error) {
 	if err != nil {
 		return g, err
 	}
-	if len(r.Within) > 0 {
-		g.Within = r.Within
+	lifecycle.Limit(&g, r.Within)
+	// Words that were understood only in part make a guard that waits.
+	if r.Guard != nil {
+		g.State = lesson.GuardOn
 	}
-	g.State, g.Mode = lesson.GuardOn, cmp.Or(r.Mode, g.Mode, lesson.Deny)
+	g.Mode = cmp.Or(r.Mode, g.Mode, lesson.Deny)
 	if g.ByHand, g.ModeChosen = byHand, r.Mode != ""; r.Source == lesson.FromAgent {
 		g.State, g.ModeChosen = lesson.GuardProposed, false
 	}

@@ -20,7 +20,9 @@ func (m *Memory) Propose(said Proposal) Proposal {
 	}
 	said.Lesson, said.Complete = m.fill(said), true
 	if said.Guard == nil && said.Source != lesson.FromTeam && !said.ByModel() && said.Text != "" {
-		said.Guard = lifecycle.Compile(m.reader, said)
+		if said.Guard = lifecycle.Compile(m.reader, said); said.Guard != nil && said.Guard.State == lesson.GuardOn && !said.Everywhere {
+			said.Within = said.Guard.Within
+		}
 	}
 	return said
 }

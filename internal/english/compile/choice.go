@@ -5,32 +5,38 @@ import (
 	"strings"
 
 	"rlhf/internal/english/phrase"
-	"rlhf/internal/guard"
-	"rlhf/internal/guard/tool"
 	"rlhf/internal/lesson"
 )
 
 // alternative returns what the sentences say to use, if anything.
 func alternative(sentences []phrase.Span) phrase.Span {
 	for _, s := range sentences {
-		all := clauses(s)
-		for i, c := range all {
-			c = c.Skip(leadIns)
-			if c.Opens(forbids) && !c.Opens("no use") {
-				continue
-			}
-			if _, preferred, found := c.Cut("use|run"); found && c.Opens("instead of") {
-				return preferred
-			}
-			rest, chosen := c.Skip("no|" + demands).After(chooses)
-			head := rest.Until(contrasts + "|instead|here|for|in this|because|before|when")
-			contrasted := rest.Has(contrasts) || i+1 < len(all) && all[i+1].Opens(contrasts)
-			// In "yarn is slow, never use it" the program is not the one to use.
-			blamed := i+1 < len(all) && all[i+1].Skip("never|"+adverbs+"|"+runVerbs+"|"+fileVerbs).Opens(pronouns)
-			named := chosen && (contrasted || !c.Opens("its|it is")) || c.Has("instead") || contrasted && len(head) <= 3 && isProgramAt(head) && !blamed
-			if named && len(head) > 0 && !c.Has("before|after") {
-				return head
-			}
+		if named := alternativeAmong(clauses(s)); named != nil {
+			return named
+		}
+	}
+	return nil
+}
+
+func alternativeAmong(all []phrase.Span) phrase.Span {
+	for i, c := range all {
+		c = c.Skip(leadIns)
+		if c.Opens(forbids) && !c.Opens("no use") {
+			continue
+		}
+		if _, preferred, found := c.Cut("use|run"); found && c.Opens("instead of") {
+			return preferred
+		}
+		rest, chosen := c.Skip("no|" + demands).After(chooses)
+		head := rest.Until(contrasts + "|instead|here|everywhere|for|in|except|because|before|when")
+		contrasted := rest.Has(contrasts) || i+1 < len(all) && all[i+1].Opens(contrasts)
+		// In "yarn is slow, never use it" the program is not the one to use.
+		blamed := i+1 < len(all) && all[i+1].Skip("never|"+adverbs+"|"+runVerbs+"|"+fileVerbs).Opens(pronouns)
+		// "Pnpm here, but yarn in apps/admin".
+		local := i == 0 && len(all) > 1 && len(head) == 1 && jobOf(head[0].Word) != "" && rest[1:].Is("here|everywhere") && all[1].Opens("but|except")
+		named := local || chosen && (contrasted || !c.Opens("its|it is")) || c.Has("instead") || contrasted && len(head) <= 3 && isProgramAt(head) && !blamed
+		if named && len(head) > 0 && !c.Has("before|after") {
+			return head
 		}
 	}
 	return nil
@@ -59,7 +65,7 @@ func (p *parser) choice(c phrase.Span) rule {
 	r := p.predicate(rejected, mode)
 	if _, purpose, found := preferred.Cut("for|when|if|on|in|to"); found && r.checks != nil && !isIdle(preferred[len(preferred)-len(purpose)-1:]) {
 		if qualifier := preferred[len(preferred)-len(purpose)-1:]; !namesJob(r.checks, qualifier) {
-			r = within(r, qualifier)
+			r = r.placed(qualifier)
 		}
 	}
 	return r
@@ -86,32 +92,29 @@ func (p *parser) requiredFlag(c phrase.Span) rule {
 	return commandChecks(commands).as(lesson.Deny).withTail(tail).withTail(flag[1:])
 }
 
-// impliedByChoice forbids the rivals of a tool that is named alone.
-func (p *parser) impliedByChoice() []rule {
+// impliedByChoice forbids the rivals of a tool that is named alone. It returns
+// the rule, its sentence and the remarks that are left.
+func (p *parser) impliedByChoice(remarks []remark) ([]rule, []int, []remark) {
 	if len(p.instead) == 0 {
-		return nil
+		return nil, nil, nil
 	}
 	lines := phrase.Meaning(strings.ToLower(p.instead[0].Raw), displaced).Items()
-	if lines == nil {
-		return nil
-	}
-	for _, s := range p.sentences {
-		for _, c := range clauses(s) {
-			at := slices.IndexFunc(c, func(t phrase.Token) bool { return t.Is(p.instead[0]) })
-			if at < 0 || s.Has(passing) {
-				continue
-			}
-			r := commandChecks(parsed(lines)).as(lesson.Deny)
-			if s.Has("prefer") {
-				r.mode = lesson.Remind
-			}
-			tail := c[at+1:].Skip("only|exclusively|for everything")
-			firm := s.Has("only|always|exclusively|we use|uses|from now on|going forward|this repo|this project")
-			r.unsure = !firm || s.Opens(conditions) && !s.Opens(leadIns) || !isIdle(tail) && !namesJob(r.checks, tail)
-			return []rule{r}
+	for i, m := range remarks {
+		at := slices.IndexFunc(m.words, func(t phrase.Token) bool { return t.Is(p.instead[0]) })
+		if at < 0 || lines == nil {
+			continue
 		}
+		s, r := p.sentences[m.sentence], commandChecks(parsed(lines)).as(lesson.Deny)
+		if s.Has("prefer") {
+			r.mode = lesson.Remind
+		}
+		r.unsure = !s.Has("only|always|exclusively|we use|uses|from now on|going forward|this repo|this project|but|except") || m.words.Skip(leadIns).Opens(conditions)
+		if tail := m.words[at+1:].Skip("only|exclusively|for everything"); !namesJob(r.checks, tail) {
+			r = r.placed(tail)
+		}
+		return []rule{r}, []int{m.sentence}, slices.Delete(remarks, i, i+1)
 	}
-	return nil
+	return nil, nil, nil
 }
 
 // namesJob reports whether a tail such as "to install packages" only says what
@@ -131,18 +134,10 @@ func (p *parser) forbidsAlternative(check lesson.Check) bool {
 	}
 	recommended := p.instead.Written()
 	if check.Kind == lesson.ContentCheck {
-		return p.instead[0].Raw == check.Text
+		return p.instead[0].Raw == textOf(check)
 	}
-	if check.Kind != lesson.CommandCheck || len(check.Command.Unless) > 0 {
+	if check.Kind != lesson.CommandCheck || len(check.Command.Unless)+len(check.Command.UnlessVia) > 0 {
 		return false
 	}
-	return stops(check, recommended, recommended)
-}
-
-// stops reports whether a check trips on a command line, which is not run.
-func stops(check lesson.Check, line, instead string) bool {
-	const root = "/project"
-	action := guard.Analyse(tool.Call{Dir: root, Command: line}, root)
-	_, tripped := guard.Trips(lesson.Guard{Checks: []lesson.Check{check}, Instead: instead}, action, nil)
-	return tripped
+	return stops(check, lesson.Example{Command: recommended}, recommended)
 }

@@ -19,20 +19,22 @@ func clauses(s phrase.Span) []phrase.Span {
 	from := 0
 	for i, t := range s {
 		rest := s[i+1:]
-		comma := t.Word == "," && !continues(rest) && !s[max(i-1, 0):].Opens("type , ignore")
-		if comma || (t.Word == "and" || t.Word == "but" || t.Word == "so") && rest.Opens(english.Bans+"|always|stop|no|use") {
-			all, from = append(all, s[from:i]), i+1
+		comma := t.Word == "," && !continues(rest, t.Mark != "," || i == 0 || !s[i-1].IsCode()) && !s[max(i-1, 0):].Opens("type , ignore")
+		if comma || (t.Word == "and" || t.Word == "but" || t.Word == "so") && rest.Opens(english.Bans+"|always|stop|no|use|avoid|"+asks) || t.Word == "but" && !rest.Opens("not") {
+			if all, from = append(all, s[from:i]), i+1; t.Word == "but" {
+				from = i
+			}
 		}
 	}
-	return append(all, s[from:])
+	return append(slices.DeleteFunc(all, func(c phrase.Span) bool { return len(c) == 0 }), s[from:])
 }
 
-func continues(rest phrase.Span) bool {
+func continues(rest phrase.Span, noList bool) bool {
 	if rest.Opens("or|nor|unless|without|"+exceptions) || len(rest) > 0 && rest[0].Word[0] == '*' {
 		return true
 	}
 	next := rest.Until(",")
-	if len(next) == 1 && looksLikePath(next[0].Raw) {
+	if item := next.Skip("and"); len(item) == 1 && item[0].IsCode() && !noList && !rest[len(next):].Opens(", not") || len(next) == 1 && looksLikePath(next[0].Raw) {
 		return true
 	}
 	const longestItem = 3
@@ -43,64 +45,21 @@ func continues(rest phrase.Span) bool {
 	return !slices.ContainsFunc(series.Split(","), func(item phrase.Span) bool { return len(item) > longestItem })
 }
 
-func (p *parser) sentence(s phrase.Span) []rule {
-	s = s.Skip(leadIns)
-	if r, ok := p.sequence(s); ok {
-		return []rule{r}
-	}
-	var rules []rule
-	var setting phrase.Span
-	all := clauses(s)
-	for i, c := range all {
-		c = c.Skip(leadIns)
-		r := p.clause(c, i > 0 && all[i-1].Skip(leadIns).Skip("always|we").Opens(chooses) || i > 0 && len(all[i-1]) <= 3)
-		if len(r.checks) == 0 {
-			if c.Opens(conditions) && !c.Opens(asks) {
-				setting = c
-			}
-			continue
-		}
-		if setting != nil {
-			r = within(r, setting)
-		}
-		later := all[i+1:]
-		r.unsure = r.unsure || slices.ContainsFunc(later, func(c phrase.Span) bool {
-			return c.Opens("only if|only when|only in|only on|only for|if|when|while|until|at least|but")
-		}) || anyHas(later, "is fine|are fine|is ok|are ok|is okay") && r.coversProgram()
-		if anyHas(p.sentences, "ask me first|ask first|check with me first") {
-			r.mode = lesson.Ask
-		}
-		rules = append(rules, r)
-	}
-	return rules
-}
-
 func (r rule) coversProgram() bool {
 	c := r.checks[0].Command
-	return c != nil && len(c.Sub)+len(c.Flags)+len(c.Args) == 0
-}
-
-// within applies an opening such as "in tests," or "on Fridays," to a rule.
-func within(r rule, setting phrase.Span) rule {
-	where, isPlace := setting.After(places)
-	paths, rest := readPlace(where)
-	for i, check := range r.checks {
-		if isPlace && check.Kind == lesson.ContentCheck && check.Paths == nil && paths != nil && len(rest) == 0 {
-			r.checks[i].Paths = paths
-		} else {
-			r.unsure = true
-		}
-	}
-	return r
+	return c != nil && len(c.Sub)+len(c.Flags)+len(c.Args)+len(c.Leading)+len(c.PipedTo)+len(c.Sets) == 0
 }
 
 // clause reads one clause. A bare "not X" counts only after a choice.
 func (p *parser) clause(c phrase.Span, afterChoice bool) rule {
-	if rest, ok := c.Skip(demands).After(asks); ok {
-		if deed, ok := rest.After("before|before you"); ok {
-			return p.predicate(deed, lesson.Ask)
-		}
+	if asking, deed, found := c.Cut("before|before you"); found && isAsking(asking) {
+		return p.predicate(deed, lesson.Ask)
+	}
+	if c.Skip(demands).Opens(asks) {
 		return rule{}
+	}
+	if deed, rest, found := c.Skip("only").Cut("with my|after my|after i|when i|if i|once i"); found && c.Opens("only") && rest.Has(consent+"|"+consents) {
+		return p.predicate(deed, lesson.Ask).withTail(rest.Skip(consenting))
 	}
 	if rest, ok := c.After(english.KeepOut); ok {
 		return p.pathRule(rest, lesson.Writes).as(lesson.Deny)
@@ -112,6 +71,9 @@ func (p *parser) clause(c phrase.Span, afterChoice bool) rule {
 		return p.prohibition(c, rest)
 	}
 	if r := p.verdict(c); r.checks != nil {
+		return r
+	}
+	if r := p.wrapperRule(c); r.checks != nil {
 		return r
 	}
 	return p.choice(c)
@@ -147,6 +109,13 @@ func (p *parser) verdict(c phrase.Span) rule {
 		if subject, tail, found := rest.Cut("alone|untouched|as is|as read-only|as read only"); found {
 			return p.pathRule(subject, lesson.Writes).as(lesson.Deny).withTail(tail)
 		}
+		if subject, where, found := rest.Cut("out of"); found {
+			placed := phrase.Linked(slices.Concat(subject, phrase.Span{phrase.Written("in")}, where))
+			if r := p.messageRule(placed); r.checks != nil {
+				return r.as(lesson.Deny)
+			}
+			return p.contentRule(placed).as(lesson.Deny)
+		}
 	}
 	if subject, tail, found := c.Cut(frozen); found {
 		if r := p.pathRule(subject, lesson.Writes); r.checks != nil {
@@ -154,32 +123,38 @@ func (p *parser) verdict(c phrase.Span) rule {
 		}
 	}
 	if subject, tail, found := c.Cut(banned); found {
-		r := p.predicate(subject, lesson.Deny)
-		if tail = tail.Skip(harmless); tail.Opens(places) {
-			return within(r, tail)
-		}
-		return r.withTail(tail)
+		return p.predicate(subject, lesson.Deny).placed(tail)
 	}
-	if subject, _, found := c.Cut("needs my approval|need my approval|requires my approval|require my approval|needs my ok"); found {
-		return p.predicate(subject, lesson.Ask)
+	if subject, rest, found := c.Cut("needs|need|requires|require"); found && rest.Skip("my|explicit|user").Opens(consent) {
+		return p.predicate(subject, lesson.Ask).placed(rest.Skip(consenting))
 	}
 	return rule{}
 }
 
 // predicate reads what is forbidden: a verb, if any, and its objects.
 func (p *parser) predicate(s phrase.Span, mode lesson.GuardMode) rule {
-	if deed, _, found := s.Cut(permission); found {
-		s, mode = deed, lesson.Ask
-	} else if deed, _, found := s.Cut("unless|if you can avoid|if you can help|if possible|where possible|when possible"); found {
-		s, mode = deed, lesson.Remind
+	if deed, rest, found := s.Cut(permission); found {
+		// "Unless I ask" is met by asking; "until I have looked" is a condition.
+		r := p.predicate(deed, lesson.Ask).withTail(rest.Skip(consenting))
+		r.unsure = r.unsure || s[len(deed):].Opens("unless i|until i") && !rest.Has(consents)
+		return r
+	}
+	if deed, rest, found := s.Cut("if you can avoid|if you can help|if possible|where possible|when possible"); found {
+		return p.predicate(deed, lesson.Remind).withTail(rest)
+	}
+	if deed, _, found := s.Cut("unless"); found {
+		r := p.predicate(deed, mode)
+		r.unsure = true
+		return r
 	}
 	s = s.Skip(adverbs)
 	if first, second, found := s.Cut("or|and"); found && second.Skip(adverbs).Opens(runVerbs+"|"+fileVerbs) && !first.Is(fileVerbs) {
 		if a, b := p.predicate(first, mode), p.predicate(second, mode); a.checks != nil && b.checks != nil {
-			return rule{checks: append(a.checks, b.checks...), mode: mode, unsure: a.unsure || b.unsure}
+			// What limits the second deed may limit the first too.
+			return rule{checks: append(a.checks, b.checks...), mode: mode, unsure: a.unsure || b.unsure || a.within != nil || b.within != nil}
 		}
 	}
-	for _, read := range []func(phrase.Span) rule{p.trackingRule, p.commandRule, p.contentRule, p.accessRule} {
+	for _, read := range []func(phrase.Span) rule{p.messageRule, p.shapeRule, p.taskRule, p.trackingRule, p.commandRule, p.contentRule, p.accessRule} {
 		if r := read(s); r.checks != nil {
 			return r.as(mode)
 		}
@@ -190,17 +165,6 @@ func (p *parser) predicate(s phrase.Span, mode lesson.GuardMode) rule {
 func (r rule) as(mode lesson.GuardMode) rule {
 	r.mode = mode
 	return r
-}
-
-// withTail makes the rule unsure if words are left that may narrow it.
-func (r rule) withTail(tail phrase.Span) rule {
-	r.unsure = r.unsure || !isIdle(tail)
-	return r
-}
-
-func isIdle(tail phrase.Span) bool {
-	tail = tail.Skip(harmless)
-	return len(tail) == 0 || tail.Opens(reasons) || tail.Opens("use|just use")
 }
 
 // mentioned returns the first thing outside s that a pronoun in s may stand for.

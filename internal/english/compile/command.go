@@ -66,9 +66,14 @@ func (p *parser) commandRule(s phrase.Span) rule {
 		}
 		return rule{}
 	}
+	if wrapper, ok := tail.Skip(harmless).After("without|outside|outside of|except through|except via|except with"); ok {
+		if r := p.unlessVia(commands, wrapper); r.checks != nil {
+			return r
+		}
+	}
 	r := commandChecks(commands)
 	if !namesJob(r.checks, tail) && (r.coversProgram() || !explainsUse(tail)) {
-		r = r.withTail(tail)
+		r = r.placed(tail)
 	}
 	return r
 }
@@ -76,7 +81,7 @@ func (p *parser) commandRule(s phrase.Span) rule {
 // explainsUse recognises a tail such as "to get around the hooks", which gives
 // the motive for a particular command and not a condition on it.
 func explainsUse(tail phrase.Span) bool {
-	return tail.Opens("to get|to skip|to bypass|to fix|to make|to silence|to work around|to clean|to undo|to discard|to stage|to install|to force")
+	return tail.Opens("to get|to skip|to bypass|to fix|to make|to silence|to work around|to clean|to undo|to discard|to stage|to install|to force") && !tail.Has(limits+"|in|on")
 }
 
 func (p *parser) readCommands(s phrase.Span, certain bool) (all []lesson.Command, tail phrase.Span) {
@@ -92,6 +97,12 @@ func (p *parser) readCommands(s phrase.Span, certain bool) (all []lesson.Command
 		if n := len(all); n > 0 && all[n-1].Program != "git" && s.Is(operations) {
 			if same, _ := sibling(all[n-1], s); same != nil {
 				commands = same
+			}
+		}
+		// In "commit or push to main" the branch is that of both.
+		for i := range all {
+			if all[i].Program == "git" && all[i].Branches == nil && len(all[i].Flags) == 0 && commands[0].Branches != nil {
+				all[i].Branches = commands[0].Branches
 			}
 		}
 		all, tail = append(all, commands...), rest
@@ -147,18 +158,55 @@ func (p *parser) readCommand(s phrase.Span, certain bool) ([]lesson.Command, phr
 	if line == "" {
 		return nil, s
 	}
-	if p.Action.Command != "" && line == words.OneLine(p.Action.Command) || p.Action.Command == "" && strings.ContainsAny(line, "&|;") {
+	if p.Action.Command != "" && line == words.OneLine(p.Action.Command) {
 		return essence(line), rest
 	}
-	return modified(parsed([]string{line}), rest)
+	commands, whole := written(line)
+	p.clipped = p.clipped || !whole
+	return modified(commands, rest)
+}
+
+// readBranches reads "main or the `next` branch".
+func readBranches(s phrase.Span) (names []string, rest phrase.Span) {
+	rest = s
+	for len(s) > 0 {
+		switch {
+		case branches.Holds(s[0].Word):
+			names = append(names, s[0].Word)
+		case s[0].IsCode() && !strings.ContainsAny(s[0].Raw, " <") && !isFlag(s[0].Raw) && !remotes.Holds(s[0].Raw) && !isProgramAt(s):
+			names = append(names, strings.TrimPrefix(s[0].Raw, "origin/"))
+		default:
+			return names, rest
+		}
+		rest = s[1:].Skip("branch")
+		if len(names) > 1 {
+			rest = rest.Skip("branches")
+		}
+		if !rest.Opens(joiners) {
+			break
+		}
+		s = rest.Skip(joiners + "|to|the")
+	}
+	return names, rest
 }
 
 // modified applies "with F", "without F" and "to main" to commands.
 func modified(commands []lesson.Command, s phrase.Span) ([]lesson.Command, phrase.Span) {
 	for len(commands) > 0 {
-		rest := s.Skip("directly|straight|direct").Skip("with|using|without|to|on|onto|into").Skip(determiners + "|" + remotes)
+		rest := s.Skip("directly|straight|direct").Skip("with|using|without|to|on|onto|into|while on|when on").Skip(determiners + "|" + remotes)
 		if len(rest) == 0 {
 			break
+		}
+		// "Merge main" names what is merged, and "push main" where to.
+		if names, after := readBranches(rest); names != nil && worksOnBranch(commands[0]) && (s[:len(s)-len(rest)].Has("to|on|onto|into") || commands[0].Sub[0] == "push" && !rest[0].IsCode()) {
+			commands = slices.DeleteFunc(commands, func(c lesson.Command) bool { return c.Program != "git" })
+			for i := range commands {
+				commands[i].Branches = names
+			}
+			if s = after; len(s) == 0 || !s.Opens("with|using|without") {
+				break
+			}
+			continue
 		}
 		word := rest[0].Raw
 		for i := range commands {
@@ -169,8 +217,6 @@ func modified(commands []lesson.Command, s phrase.Span) ([]lesson.Command, phras
 			case slices.Contains(c.Flags, word):
 			case isFlag(word):
 				c.Flags = append(c.Flags, strings.Fields(word)...)
-			case branches.Holds(strings.ToLower(word)) && slices.Equal(c.Sub, []string{"push"}) && c.Program == "git":
-				c.Args = append(c.Args, strings.ToLower(word))
 			default:
 				return commands, s
 			}
@@ -178,6 +224,11 @@ func modified(commands []lesson.Command, s phrase.Span) ([]lesson.Command, phras
 		s = rest[1:].Skip("branch|flag")
 	}
 	return commands, s
+}
+
+// worksOnBranch leaves out a rebase "on main", which names its base.
+func worksOnBranch(c lesson.Command) bool {
+	return c.Program == "git" && len(c.Sub) == 1 && phrase.List("push|commit|merge").Holds(c.Sub[0])
 }
 
 // flagRule reads flags that come before their program: "-k or --insecure to curl".

@@ -6,6 +6,7 @@
 package compile
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -37,7 +38,10 @@ const (
 type rule struct {
 	checks []lesson.Check
 	mode   lesson.GuardMode
-	unsure bool
+	// within is as Guard.Within, and instead the alternative in its own sentence.
+	within  []string
+	instead phrase.Span
+	unsure  bool
 }
 
 // A parser holds what the clauses of one text share.
@@ -47,6 +51,8 @@ type parser struct {
 	sentences, around []phrase.Span
 	// instead is the alternative that the text names.
 	instead phrase.Span
+	// clipped is set when a command line is read only in part.
+	clipped bool
 }
 
 // Guard returns the checkable part of a lesson, or nil if it has none. The
@@ -64,20 +70,26 @@ func Guard(in Input) *lesson.Guard {
 		p.around = statements(in.Message)
 	}
 	p.instead = alternative(p.sentences)
-	var rules []rule
-	for _, s := range p.sentences {
-		if !s.Has(passing) {
-			rules = append(rules, p.sentence(s)...)
-		}
-	}
-	if len(rules) == 0 {
-		rules = p.impliedByChoice()
-	}
+	rules := p.rules()
 	g := p.combine(rules)
 	if g != nil && (reported || p.mayPass()) {
 		g.State = lesson.GuardProposed
 	}
 	return g
+}
+
+// IsArrangement reports whether a text compiles to something that no passing
+// order says: a tool for a folder, a wrapper, or a change that needs another.
+func IsArrangement(text string) bool {
+	if t := phrase.Read(text); !t.Has("but|except|only|needs|requires|when you|whenever you|if you") || t.Without(english.InThisProject).Has(english.Demonstratives) {
+		return false
+	}
+	g := Guard(Input{Text: text})
+	if g == nil || g.State != lesson.GuardOn {
+		return false
+	}
+	check := g.Checks[0]
+	return check.Kind == lesson.ChangeCheck || check.Command != nil && (len(check.Command.UnlessVia) > 0 || g.Instead != "" && len(g.Within) > 0)
 }
 
 // asProhibition rewords "you ran X" as "never run X".
@@ -107,25 +119,46 @@ func (p *parser) mayPass() bool {
 
 // combine makes one guard of the rules that are sure, or else of the others.
 func (p *parser) combine(rules []rule) *lesson.Guard {
-	g := lesson.Guard{State: lesson.GuardProposed, Instead: words.Clip(p.instead.Written(), maxInsteadChars)}
+	for i, r := range rules {
+		r.checks = slices.DeleteFunc(r.checks, p.forbidsAlternative)
+		r.unsure = r.unsure || !r.all(func(c lesson.Check) bool { return fires(c, r.within, p.instead.Written()) })
+		rules[i] = r
+	}
+	if rules = slices.DeleteFunc(rules, func(r rule) bool { return len(r.checks) == 0 }); len(rules) == 0 {
+		return nil
+	}
+	g := lesson.Guard{State: lesson.GuardProposed, Mode: lesson.Remind}
 	if slices.ContainsFunc(rules, func(r rule) bool { return !r.unsure }) {
 		g.State = lesson.GuardOn
 		rules = slices.DeleteFunc(rules, func(r rule) bool { return r.unsure })
 	}
+	g.Within = rules[0].within
+	shared := true
 	for _, r := range rules {
-		// A guard has one mode, and the mildest cannot deny too much.
-		if slices.Index(lesson.GuardModes, r.mode) > slices.Index(lesson.GuardModes, g.Mode) {
+		if slices.Index(lesson.GuardModes, r.mode) < slices.Index(lesson.GuardModes, g.Mode) {
 			g.Mode = r.mode
 		}
+		// A guard has one set of folders.
+		if !slices.Equal(r.within, rules[0].within) {
+			g.State, g.Within = lesson.GuardProposed, nil
+		}
+		shared = shared && r.mode == rules[0].mode && (r.instead == nil || r.instead.Written() == p.instead.Written())
+	}
+	if shared {
+		g.Instead = words.Clip(p.instead.Written(), maxInsteadChars)
+	}
+	for _, r := range rules {
 		for _, check := range r.checks {
-			repeated := slices.ContainsFunc(g.Checks, func(c lesson.Check) bool { return reflect.DeepEqual(c, check) })
-			if !repeated && !p.forbidsAlternative(check) {
+			if r.mode != g.Mode {
+				check.Mode = r.mode
+			}
+			if !shared && r.mode != lesson.Ask {
+				check.Instead = cmp.Or(check.Instead, words.Clip(r.instead.Written(), maxInsteadChars))
+			}
+			if !slices.ContainsFunc(g.Checks, func(c lesson.Check) bool { return reflect.DeepEqual(c, check) }) {
 				g.Checks = append(g.Checks, check)
 			}
 		}
-	}
-	if len(g.Checks) == 0 {
-		return nil
 	}
 	g, err := guard.Normalise(g)
 	if err != nil {

@@ -29,7 +29,9 @@ func (p *parser) contentRule(s phrase.Span) rule {
 		if paths == nil {
 			check.Paths = homeOf(text)
 		}
-		r.checks = append(r.checks, check)
+		r.checks = append(r.checks, asCode(check))
+		// What stands for "and so on" is never written out.
+		r.unsure = r.unsure || strings.Contains(text, "...") || strings.Contains(text, "…") || strings.Index(text, "<") > 0 && strings.ContainsAny(text, "/ (")
 	}
 	if explainsUse(rest) {
 		rest = nil
@@ -37,10 +39,46 @@ func (p *parser) contentRule(s phrase.Span) rule {
 	return r.withTail(rest).withTail(unread)
 }
 
+const (
+	anyPattern = `(?:[:<|&,=>]\s*|\b(?:as|extends|keyof)\s+)any\b`
+	// These surround the name of a function, as opposed to a method.
+	callStart, callEnd = `(?m)(?:^|[^.\w])`, `\(`
+	// keywords mean nothing in a comment or a string.
+	keywords phrase.List = "console.log|debugger|var|goto|puts|as any|.unwrap()"
+)
+
+// asCode spares comments, strings and methods where the text is plainly code.
+func asCode(check lesson.Check) lesson.Check {
+	name, isCall := strings.CutSuffix(check.Text, "(")
+	switch {
+	case check.Text == string(anyType):
+		check.Text, check.Pattern, check.CodeOnly = "", anyPattern, true
+	case isCall && builtins.Holds(name):
+		check.Text, check.Pattern, check.CodeOnly = "", callStart+name+callEnd, true
+	default:
+		check.CodeOnly = keywords.Holds(check.Text)
+	}
+	return check
+}
+
+// textOf returns some text that a check forbids, also where it has one of this
+// package's patterns.
+func textOf(check lesson.Check) string {
+	switch name, isCall := strings.CutPrefix(check.Pattern, callStart); {
+	case isCall:
+		return strings.TrimSuffix(name, callEnd) + "("
+	case check.Pattern == anyPattern:
+		return string(anyType)
+	case check.Pattern == emojiPattern:
+		return "🎉"
+	}
+	return check.Text
+}
+
 // homeOf limits a text to the language in which it means what the user meant.
 func homeOf(text string) []string {
 	switch {
-	case anyType.Holds(text):
+	case anyType.Holds(text), text == "as any":
 		return []string{"*.ts", "*.tsx"}
 	case text == "var":
 		return []string{"*.js", "*.jsx", "*.ts", "*.tsx"}
@@ -60,6 +98,9 @@ func readScope(s phrase.Span) (paths, except []string, rest phrase.Span) {
 		paths, rest = readPlace(rest)
 		return paths, testFiles.Items(), rest
 	}
+	if where.Opens("new") {
+		return nil, nil, s
+	}
 	if paths, rest = readPlace(where); paths != nil {
 		return paths, nil, rest
 	}
@@ -67,7 +108,7 @@ func readScope(s phrase.Span) (paths, except []string, rest phrase.Span) {
 		return nil, nil, rest
 	}
 	// A description may end in its path: "the dbt models (models/**/*.sql)".
-	if at := slices.IndexFunc(where, func(t phrase.Token) bool { return looksLikePath(t.Raw) }); at > 0 && at <= 4 {
+	if at := slices.IndexFunc(where, func(t phrase.Token) bool { return looksLikePath(t.Raw) }); at > 0 && at <= 4 && !where[:at].Has(conditions+"|"+joiners+"|new") || at > 1 && at <= 4 && where[at-1].Mark == "(" {
 		paths, rest = readPlace(where[at:])
 		return paths, nil, rest
 	}

@@ -145,7 +145,7 @@ const (
 	// Folders with these names need no slash, the second list only as a place.
 	plainFolders phrase.List = "node_modules|vendor|dist|third_party|src|pods"
 	placeFolders phrase.List = "lib|app|pkg|internal|cmd|scripts|docs|bin|tools|build|public|examples"
-	wholeCode    phrase.List = "code|codebase|source|source code|committed code|new code|project|repo|files|source files"
+	wholeCode    phrase.List = "code|codebase|source|source code|committed code|project|repo|files|source files"
 	shippedCode  phrase.List = "production code|prod code|library code|lib code|app code|application code|non-test code"
 )
 
@@ -192,7 +192,8 @@ var constructs = []phrase.Entry{
 }
 
 const (
-	anyType   phrase.List = ": any|as any|<any>"
+	anyType   phrase.List = ": any"
+	builtins  phrase.List = "print|eval|exec|alert|panic"
 	libraries phrase.List = "lodash|underscore|axios|moment|jquery|ramda|enzyme|styled-components|redux"
 )
 

@@ -81,9 +81,9 @@ func covers(allowed, forbidden lesson.Check) bool {
 	case lesson.CommandCheck:
 		// "Use pip" allows "pip install", but "push" does not allow a force push.
 		bare := commandLine(*allowed.Command) == forbidden.Command.Program && len(forbidden.Command.Flags) == 0 && jobOf(forbidden.Command.Program) != ""
-		return bare || stops(forbidden, commandLine(*allowed.Command), "")
-	case lesson.ContentCheck:
-		return strings.EqualFold(strings.Trim(allowed.Text, ".();"), strings.Trim(forbidden.Text, ".();"))
+		return bare || stops(forbidden, invocation(*allowed.Command), "")
+	case lesson.ContentCheck, lesson.MessageCheck:
+		return strings.EqualFold(strings.Trim(textOf(allowed), ".();"), strings.Trim(textOf(forbidden), ".();"))
 	default:
 		shared := slices.ContainsFunc(allowed.Access, func(a lesson.Access) bool { return slices.Contains(forbidden.Access, a) })
 		return shared && slices.ContainsFunc(allowed.Paths, func(name string) bool { return isAmong(name, forbidden.Paths) })

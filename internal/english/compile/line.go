@@ -40,7 +40,7 @@ func extends(line []string, rest phrase.Span) bool {
 	switch {
 	case next.Word == "or":
 		return false
-	case isFlag(next.Raw), isOperand(next.Raw):
+	case isFlag(next.Raw), isOperand(next.Raw), strings.ContainsAny(next.Raw, "<|…&") && !next.IsCode(), line[len(line)-1] == "|":
 		return true
 	case next.IsCode() || next.Word == ",":
 		return false

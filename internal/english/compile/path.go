@@ -15,8 +15,16 @@ func looksLikePath(word string) bool {
 		return false
 	}
 	lower := strings.ToLower(word)
+	// "CI/CD" and "I/O" are abbreviations.
+	if strings.Contains(strings.Trim(word, "/"), "/") && word == strings.ToUpper(word) && word != lower && !strings.ContainsAny(word, ".*") && !strings.HasSuffix(word, "/") {
+		return false
+	}
 	extension := strings.TrimPrefix(path.Ext(lower), ".")
 	return strings.ContainsAny(word, "/*") || word[0] == '.' || extensions.Holds(extension) || bareFiles.Holds(lower) || plainFolders.Holds(lower)
+}
+
+func namesPath(s phrase.Span) bool {
+	return slices.ContainsFunc(s, func(t phrase.Token) bool { return looksLikePath(t.Raw) })
 }
 
 // pattern turns a path as written into a pattern; ".pb.go" is an ending.
@@ -94,6 +102,10 @@ func readPlace(s phrase.Span) (all []string, tail phrase.Span) {
 func narrowed(kinds, folders []string) []string {
 	var patterns []string
 	for _, folder := range folders {
+		if len(kinds) == 1 && path.Ext(kinds[0]) != "" && !strings.ContainsAny(kinds[0]+folder, "*") && path.Ext(folder) == "" {
+			patterns = append(patterns, strings.TrimSuffix(folder, "/")+"/**/"+kinds[0])
+			continue
+		}
 		if strings.Contains(folder, "*") || path.Ext(strings.TrimPrefix(folder, ".")) != "" || !strings.HasPrefix(kinds[0], "*") || strings.HasSuffix(kinds[len(kinds)-1], ".g.dart") && len(kinds) > 1 {
 			patterns = append(patterns, folder)
 			continue
@@ -108,6 +120,7 @@ func narrowed(kinds, folders []string) []string {
 // accessRule reads verbs that act on files, and the files.
 func (p *parser) accessRule(s phrase.Span) rule {
 	var access []lesson.Access
+	moves := s.Opens("move|rename") || s.Opens("remove|removing") && s.Has("anything")
 	for s.Opens(fileVerbs) {
 		switch {
 		case s.Opens(editVerbs):
@@ -125,7 +138,10 @@ func (p *parser) accessRule(s phrase.Span) rule {
 		return rule{}
 	}
 	slices.Sort(access)
-	return p.pathRule(s, slices.Compact(access))
+	r := p.pathRule(s, slices.Compact(access))
+	// A check on deleting everything says more than a ban on moving.
+	r.unsure = r.unsure || moves && r.checks != nil && r.checks[0].Paths[0] == "*"
+	return r
 }
 
 func (p *parser) pathRule(s phrase.Span, access []lesson.Access) rule {
@@ -139,8 +155,11 @@ func (p *parser) pathRule(s phrase.Span, access []lesson.Access) rule {
 			paths, tail = described, rest
 		}
 	}
-	if tail.Opens("to make|to silence|to get") && slices.ContainsFunc(object, func(t phrase.Token) bool { return looksLikePath(t.Raw) }) {
+	if tail.Opens("to make|to silence|to get") && namesPath(object) {
 		tail = nil
+	}
+	if rest, ok := object.Skip("any|a").After("files|file|anything"); paths == nil && ok && slices.Equal(access, []lesson.Access{lesson.Delete}) && isIdle(rest) {
+		paths, tail = []string{"*"}, rest
 	}
 	if paths == nil {
 		return rule{}
@@ -154,11 +173,14 @@ func (p *parser) pathRule(s phrase.Span, access []lesson.Access) rule {
 	if slices.Contains(paths, ".env.*") {
 		check.Except = []string{".env.example", ".env.sample", ".env.template"}
 	}
+	if slices.Contains(paths, "*.lock") {
+		check.Except = append(check.Except, ".git/")
+	}
 	allowed, rest := readPlace(excepted)
 	check.Except = append(check.Except, allowed...)
 	r := rule{checks: []lesson.Check{check}}.withTail(tail).withTail(rest)
 	// "Don't touch the tests" is more often about the task at hand than for good.
-	ordinary := !slices.ContainsFunc(object, func(t phrase.Token) bool { return looksLikePath(t.Raw) }) && object.Has("test|tests|readme|css|styles|components|python|go|js|ts|javascript|typescript")
+	ordinary := !namesPath(object) && object.Has("test|tests|readme|css|styles|components|python|go|js|ts|javascript|typescript")
 	r.unsure = r.unsure || ordinary && !anyHas(p.sentences, english.Lasting)
 	return r
 }
@@ -179,7 +201,9 @@ func (p *parser) pointedFiles(s phrase.Span) []string {
 	if s.Opens("it") && named != nil && p.isHarmedByProgram(s, named) {
 		return nil
 	}
-	if paths, _ := readPlace(named); paths != nil {
+	if paths, rest := readPlace(named); paths != nil {
+		// Of two files, a pronoun surely means only the one that the text is about.
+		p.clipped = p.clipped || namesPath(rest.Until(forbids)) && !rest.Opens("is|are|gets|get|comes")
 		return paths
 	}
 	if p.Action.Path != "" && s.Opens("that file|this file") {

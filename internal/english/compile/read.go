@@ -3,11 +3,14 @@ package compile
 import (
 	"strings"
 
+	"rlhf/internal/english"
 	"rlhf/internal/english/phrase"
 )
 
 // statements returns the sentences of text that are not questions.
-func statements(text string) []phrase.Span { return stated(phrase.Spans(text), politeOrders) }
+func statements(text string) []phrase.Span {
+	return stated(phrase.Spans(english.Unmarked(text)), politeOrders)
+}
 
 // stated drops the questions, but for those that open with a phrase of polite.
 func stated(sentences []phrase.Span, polite phrase.List) (kept []phrase.Span) {
@@ -31,6 +34,9 @@ func stated(sentences []phrase.Span, polite phrase.List) (kept []phrase.Span) {
 
 // appendAlternatives reads "npm/yarn" and "-k/--insecure" as lists, unlike a path.
 func appendAlternatives(s phrase.Span, t phrase.Token) phrase.Span {
+	if t.Raw == "/" && len(s) > 0 && !isFlag(s[len(s)-1].Raw) && s[len(s)-1].Word != "rm" {
+		return append(s, phrase.Written("or"))
+	}
 	first, others, found := strings.Cut(t.Raw, "/")
 	a := strings.ToLower(first)
 	b, _, _ := strings.Cut(strings.ToLower(others), "/")

@@ -136,13 +136,13 @@ func (r Request) RunsInto(g lesson.Guard, root string) bool {
 func (o order) runsInto(check lesson.Check, instead, root string) bool {
 	switch check.Kind {
 	case lesson.CommandCheck:
-		return check.Command != nil && len(check.Command.Unless) == 0 && slices.ContainsFunc(o.named, func(named lesson.Check) bool {
+		return check.Command != nil && len(check.Command.Unless)+len(check.Command.UnlessVia) == 0 && slices.ContainsFunc(o.named, func(named lesson.Check) bool {
 			if named.Kind != lesson.CommandCheck {
 				return false
 			}
 			// "Use pip" runs into "uv add, not pip install", but "use npm" not into "never npm publish".
 			line := commandLine(*named.Command)
-			return stops(check, line, instead) || line == check.Command.Program && instead != "" && !strings.Contains(instead, line) && covers(named, check)
+			return stops(check, invocation(*named.Command), instead) || line == check.Command.Program && instead != "" && !strings.Contains(instead, line) && covers(named, check)
 		})
 	case lesson.PathCheck:
 		_, tripped := guard.Trips(lesson.Guard{Checks: []lesson.Check{check}}, guard.Analyse(tool.Call{Files: o.files}, root), nil)
@@ -151,9 +151,9 @@ func (o order) runsInto(check lesson.Check, instead, root string) bool {
 			forbidden := slices.Contains(check.Access, f.Access) || len(check.Access) == 0 && f.Access != lesson.Read
 			return forbidden && slices.ContainsFunc(check.Paths, func(p string) bool { return strings.HasSuffix(p, "/"+f.Path) })
 		})
-	case lesson.ContentCheck:
+	case lesson.ContentCheck, lesson.MessageCheck:
 		const marks = ".();:'\" "
-		text := strings.ToLower(strings.Trim(check.Text, marks))
+		text := strings.ToLower(strings.Trim(textOf(check), marks))
 		written := " " + strings.NewReplacer("(", " ", ")", " ", ";", " ").Replace(strings.ToLower(o.words.Written())) + " "
 		return slices.ContainsFunc(o.named, func(named lesson.Check) bool { return covers(named, check) }) ||
 			o.words.Opens(addVerbs+"|use") && text != "" && strings.Contains(written, " "+text+" ")

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"strings"
+
 	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
 )
@@ -8,7 +10,11 @@ import (
 // sequence reads a sentence that puts one thing before another.
 func (p *parser) sequence(s phrase.Span) (rule, bool) {
 	first, gate, ok := halves(s)
-	if !ok || s.Has(permission) || first.Skip(leadIns).Skip(demands).Opens(asks) {
+	if !ok || s.Has(permission) || first.Skip(leadIns).Skip(demands).Opens(asks) || isAsking(first) {
+		return rule{}, false
+	}
+	// What ends in "run" or "exec" is a wrapper, which does not come first.
+	if line, _ := p.readLine(first, true); strings.HasSuffix(line, " run") && jobOf(strings.TrimSuffix(line, " run")) != "" || strings.HasSuffix(line, " exec") {
 		return rule{}, false
 	}
 	needs, unread := p.readNeeds(first)
@@ -34,7 +40,11 @@ func (p *parser) sequence(s phrase.Span) (rule, bool) {
 	if edits {
 		tail = gate.Skip(afterEdits)
 	}
-	return r.withTail(tail.Until(",")), true
+	// Only the clauses that hold the two halves have been read.
+	for _, c := range clauses(s) {
+		r.unsure = r.unsure || c.Skip(leadIns).Opens(limits+"|in|on|for") && !c.Has("before") || c.Opens("but")
+	}
+	return r.withTail(tail.Until(",")).withTail(tail[len(tail.Until(exceptions+"|unless")):]), true
 }
 
 const afterEdits = "change|changes|edit|edits|code change|code changes|making changes|make changes|editing|changing code"

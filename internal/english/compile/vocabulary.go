@@ -17,9 +17,10 @@ const (
 		"you are not allowed to|youre not allowed to|you arent allowed to|you are never to|we dont|we never|we do not|we no longer|we should never|under no circumstances|under no circumstances should you|" +
 		"i dont want|i dont want you to|i dont want you|i never want|i never want you to|i do not want you to|i dont want to see|i never want to see|we dont want|make sure you never|make sure you dont|remember not to|" +
 		"can you stop|could you stop|can you please stop|could you please stop|can you not|could you not|can you never|could you never|not to|never to|" + softens
-	softens phrase.List = "avoid|try not to|try to avoid|prefer not to|id rather you didnt|id prefer you didnt|refrain from"
-	asks    phrase.List = "ask|ask me|check with me|confirm with me|confirm|get my approval|get my ok|get approval|get permission|ask for permission|ask permission|ask for confirmation|ask me first|ask first|check with me first"
-	chooses phrase.List = "use|run|prefer|i prefer|its|it is|stick to|stick with|switch to|switched to|moved to|migrated to|be using|go with|were on|are on|this repo uses|this project uses|the project uses|this repo is on|this project is on|this is a|call|pass"
+	softens  phrase.List = "avoid|try not to|try to avoid|prefer not to|id rather you didnt|id prefer you didnt|refrain from"
+	asks     phrase.List = "ask|ask me|check with me|confirm with me|confirm|get my approval|get my ok|get approval|get permission|ask for permission|ask permission|ask for confirmation|ask me first|ask first|check with me first"
+	askFirst phrase.List = "ask me first|ask first|check with me first|always ask first|always ask me first"
+	chooses  phrase.List = "use|run|prefer|i prefer|its|it is|stick to|stick with|switch to|switched to|moved to|migrated to|be using|go with|were on|are on|this repo uses|this project uses|the project uses|this repo is on|this project is on|this is a|call|pass"
 )
 
 // Verbs, by what they take as an object.
@@ -62,8 +63,11 @@ const (
 	passing = english.ForNow + "|just once|for once|this pr|this task|this change|this commit|this step|this fix|this run|this branch|this ticket|this refactor|this week|for a sec|for a bit|one time|one-off|wait till|wait until" +
 		"|hold off"
 	permission phrase.List = "without asking|without asking me|without checking with me|without my permission|without permission|without my approval|without approval|without my ok|without my go-ahead|without my say-so|without confirming|without confirmation|" +
-		"without explicit|without my explicit|without telling me|without being asked|unless i|unless asked|unless told|unless explicitly|until i|before asking|unprompted"
-	frozen phrase.List = "is read only|is read-only|is readonly|are read only|are read-only|is off limits|is off-limits|are off limits|are off-limits|is frozen|are frozen|are immutable|is immutable|" +
+		"without explicit|without user|unless the user|without my explicit|without telling me|without being asked|unless i|unless asked|unless told|unless explicitly|until i|before asking|unprompted"
+	consent    phrase.List = "approval|permission|confirmation|ok|go-ahead|sign-off|consent|say-so"
+	consents   phrase.List = "ask|asks|asked|say|tell|told|approve|approved|confirm|request|requested|instructed|allow|give|ok"
+	consenting             = consent + "|" + consents + "|explicitly|explicit|specifically|my|user|me|you|to|so|for|it|one|the|by|otherwise|first|have"
+	frozen     phrase.List = "is read only|is read-only|is readonly|are read only|are read-only|is off limits|is off-limits|are off limits|are off-limits|is frozen|are frozen|are immutable|is immutable|" +
 		"is not to be edited|is not to be touched|must not be edited|must not be modified|must never be edited|must never be modified|should never be edited|should never be modified|should not be edited|shouldnt be edited"
 	banned phrase.List = "is banned|are banned|is forbidden|are forbidden|is not allowed|are not allowed|isnt allowed|arent allowed|is prohibited|must not be used|should never be used|is a no-go|is off limits|is off-limits"
 	// finishing is the agent's ending its turn.

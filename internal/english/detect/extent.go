@@ -15,7 +15,7 @@ const (
 	// forGood says outright that a rule lasts.
 	forGood = "ever|under no circumstances|" + english.Henceforth + "|" + scope + "|" + habits + "|" + customs + "|" + memos + "|" + english.Reminders
 	// standing tells of a habit, a routine or a fact that will not change.
-	standing = "stop using|stop doing|stop adding|stop leaving|stop creating|stop putting|stop apolog*|quit using|you keep|anymore|hand edit|hand-edit|unless i|without ask*|without run*|without check*|without test*|without my|without permission|" +
+	standing = "stop using|stop doing|stop adding|stop leaving|stop creating|stop putting|stop prefixing|stop chaining|stop piping|stop apolog*|quit using|you keep|anymore|hand edit|hand-edit|unless i|without ask*|without run*|without check*|without test*|without my|without permission|" +
 		"owns|gets overwritten|is pinned|" + generated + "|its generated|theyre generated|its vendored|its managed|" + bans + "|" + claims
 	// circumstances are of the moment.
 	circumstances phrase.List = "already|im|i am|ill|i will|i just|i did|ive|still|busy|while"

@@ -34,10 +34,13 @@ func Rules(m *english.Message) []Rule {
 	brief := whole.Len() <= briefWords && !whole.Has(temporary)
 	sentences := m.Own().Sentences()
 	for i, s := range sentences {
-		s, everywhere := cutEverywhere(respelled(s))
+		s, everywhere := cutEverywhere(respelled(english.Unmarked(s)))
 		found := memoIn(s)
 		if found == nil {
 			found = withExtent(rulesIn(s, brief || everywhere), whole, brief)
+		}
+		if i > 0 && len(found) == 0 && brief {
+			found = banAfterFact(sentences[i-1], s)
 		}
 		if everywhere {
 			found = forEveryProject(found, rules, s)
@@ -55,6 +58,21 @@ func Rules(m *english.Message) []Rule {
 		rules = append(rules, found...)
 	}
 	return rules
+}
+
+// banAfterFact reads "api.pb.go is generated. Don't edit it." as one rule.
+func banAfterFact(fact, ban string) []Rule {
+	subject, rest, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(Plain(fact), "The "), "the "), " ")
+	t, told := phrase.Read(Plain(ban)), phrase.Read(rest)
+	if !NamesCode(subject) || !told.Opens("is|are|gets|comes|file is|folder is|directory is") || told.Has(symptoms) || english.IsQuestion(fact) || english.IsQuestion(ban) ||
+		!t.Opens(english.Bans+"|leave") || !t.Has("edit it|edit them|touch it|touch them|modify it|modify them|change it|change them|it alone|them alone|hand-edit it") || isTemporary(t) {
+		return nil
+	}
+	r := Rule{Text: strings.TrimRight(Plain(fact), ".! ") + ". " + strings.TrimSpace(ban), Corrects: true, Extent: lesson.ThisSession}
+	if told.Has(standing) || t.Has(english.Lasting+"|by hand") {
+		r.Extent = Rule{}.Extent
+	}
+	return []Rule{r}
 }
 
 // listedRules returns the items of a message that is a list of rules under a

@@ -155,7 +155,7 @@ func setsToolAgainstTool(t phrase.Text) bool {
 func (c candidate) setsRoutine() bool {
 	clause, all := c.clause, c.all
 	switch {
-	case clause.Opens("whenever you|every time you|each time you|any time you|before you|before commit*|before pushing|before merging|before finishing|after you|after editing|after changing"):
+	case clause.Opens("whenever you|every time you|each time you|any time you|before you|before running|before commit*|before pushing|before merging|before finishing|after you|after editing|after changing"):
 		ordered := all.Has(", run|, always|, regenerate|, update|, ask|run") || clause.Opens("whenever|every|each|any") && all.Len() > clause.Len()
 		return ordered && (all.Has(occasions) || c.code && all.Has("edit*|chang*")) && !all.Has(symptoms+"|it|they|break|breaks")
 	case clause.Has("first") && all.Has("then commit|then push|then merge|then deploy"):

@@ -66,13 +66,14 @@ func restates(next string, r detect.Rule) bool {
 }
 
 // explains reports whether a sentence gives the reason for, or the alternative
-// to, the rule before it.
+// or an exception to, the rule before it.
 func explains(sentence string) bool {
 	t := phrase.Read(sentence)
 	if t.Len() < 2 || t.Len() > maxReasonWords || strings.HasSuffix(sentence, "?") || t.Has("still|again|wrong|now") {
 		return false
 	}
-	return t.Opens("it|its|they|theyre|that|thats|because|otherwise|we use|use|ask me|i do that|ill do that|we have") || t.Has("instead ,") ||
+	return t.Opens("except|unless|exception|the exception|the only exception|this only applies|only in|only on|only when|only if") || t.Has("is fine in|is ok in|is allowed in") ||
+		t.Opens("it|its|they|theyre|that|thats|because|otherwise|we use|use|ask me|i do that|ill do that|we have") || t.Has("instead ,") ||
 		!detect.IsTask(sentence) && t.Has("is pinned|owns|is generated|are generated")
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"rlhf/internal/english"
+	"rlhf/internal/english/compile"
 	"rlhf/internal/english/detect"
 	"rlhf/internal/english/phrase"
 	"rlhf/internal/lesson"
@@ -71,6 +72,7 @@ func namesLapse(text string) bool {
 // Standing reports whether a worded lesson is a rule or an instruction, as
 // opposed to an observation.
 func Standing(text string) bool {
+	text = english.Unmarked(text)
 	t := phrase.Read(detect.Plain(text))
 	head, _, _ := strings.Cut(detect.Plain(text), ",")
 	narrates := t.Opens(pastDeeds) || phrase.Read(head).Has("was|were") && !t.Opens("always|"+english.Bans) && !t.Has("that was|that were|what was")
@@ -80,5 +82,5 @@ func Standing(text string) bool {
 	if next, ok := t.After(orders); ok && !predicates.Holds(next) && !t.Has("the wrong") && !t.Has(pastLapses) {
 		return !t.Opens("always|never") || !strings.HasSuffix(next, "ed") || next == "embed"
 	}
-	return t.Without(pastLapses).Has(obligations) || len(detect.Rules(english.Verbatim(text))) > 0
+	return t.Without(pastLapses).Has(obligations) || len(detect.Rules(english.Verbatim(text))) > 0 || compile.IsArrangement(text)
 }

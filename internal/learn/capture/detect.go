@@ -69,6 +69,9 @@ func checkableRule(m *english.Message) []lesson.Draft {
 	}
 	rule, ok := detect.BareBan(m)
 	if !ok {
+		if text := redact.Text(m.Voice().Text); compile.IsArrangement(text) {
+			return []lesson.Draft{{Text: text, Standing: true}}
+		}
 		return nil
 	}
 	text := redact.Text(rule.Text)

@@ -16,10 +16,29 @@ func Compile(r Reader, p Proposal) *lesson.Guard {
 	if g == nil {
 		return nil
 	}
-	if g.Within = p.Within; p.Source != lesson.FromUser || !p.Standing && p.Session == "" {
+	if Limit(g, p.Within); p.Source != lesson.FromUser || !p.Standing && p.Session == "" {
 		g.State = lesson.GuardProposed
 	}
 	return g
+}
+
+// Limit adds a lesson's folders to those that its guard's words name. Where
+// both name folders to keep to, it is unclear which hold.
+func Limit(g *lesson.Guard, folders []string) {
+	if len(folders) == 0 {
+		return
+	}
+	all := slices.Clone(folders)
+	for _, named := range g.Within {
+		switch {
+		case slices.Contains(folders, named):
+		case named[0] == '!':
+			all = append(all, named)
+		default:
+			g.State = lesson.GuardProposed
+		}
+	}
+	g.Within = all
 }
 
 func (s *Step) guardIn(text string) *lesson.Guard { return s.Compile(text, "", lesson.Action{}) }
@@ -43,7 +62,7 @@ func (s *Step) followWords(l stored, oldText string) stored {
 	case next == nil && old != nil && old.State == lesson.GuardOff:
 		return l
 	case next != nil:
-		if next.Within = l.Within; !on {
+		if Limit(next, l.Within); !on {
 			next.State = lesson.GuardProposed
 		}
 		if old != nil {
@@ -119,7 +138,7 @@ func (s *Step) combined(kept lesson.Guard, next *lesson.Guard) *lesson.Guard {
 			return both
 		}
 		return withChoices(*next, kept)
-	case kept.ByHand || s.stopsAlternative(kept, *next) || s.stopsAlternative(*next, kept):
+	case kept.ByHand || !sameFolders(kept.Within, next.Within) || s.stopsAlternative(kept, *next) || s.stopsAlternative(*next, kept):
 	case kept.Mode == next.Mode || kept.ModeChosen:
 		kept.Checks, kept.Instead = unionOfChecks(kept.Checks, next.Checks), cmp.Or(kept.Instead, next.Instead)
 	case next.ModeChosen || stricter(next.Mode, kept.Mode):
