@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"rlhf/internal/english"
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"
 )
@@ -97,6 +98,21 @@ func TestOurOwnTextIsNotTheUsers(t *testing.T) {
 		c.wantRequest("the last turn", turn)
 		if unhooked, _, err := c.host.Unhooked(c.session.Transcript, 0); len(unhooked) > 0 || err != nil {
 			c.Errorf("unhooked: got %+v, %v", unhooked, err)
+		}
+	})
+}
+
+func TestCallsVisitsEachCallUnderOneID(t *testing.T) {
+	onEveryHost(t, func(c trial) {
+		calls := map[string]tool.Call{}
+		c.must(c.host.Calls(bytes.NewReader(c.record([]Exchange{request, correction})), func(id string, call tool.Call) { calls[id] = call }))
+		if len(calls) != 1 {
+			c.Fatalf("got %+v", calls)
+		}
+		for _, call := range calls {
+			if call.Command != request.Commands[0].Line || call.Dir == "" {
+				c.Errorf("got %+v", call)
+			}
 		}
 	})
 }

@@ -20,7 +20,7 @@ import (
 	"rlhf/internal/words"
 )
 
-// AnswersLog, in the project's private folder, has a line for each passage that a model has seen.
+// AnswersLog lies in the project's private folder. It has a line for each passage that a model has seen.
 const AnswersLog = "rules-answers.jsonl"
 
 type answered struct {
