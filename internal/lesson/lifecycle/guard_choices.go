@@ -14,6 +14,10 @@ import (
 // on never takes the place of one that is.
 func (s *Step) AddGuard(in Ledger, id string, g lesson.Guard) (Result, error) {
 	return s.change(in, id, func(l stored) stored {
+		// A guard has its lesson's folders, so one that names others must wait.
+		if len(g.Within) > 0 && !sameFolders(g.Within, l.Within) {
+			g.State = lesson.GuardProposed
+		}
 		g.Within = l.Within
 		if old := s.withInferredChoice(l.Guard, l.Text); old != nil {
 			if !g.ModeChosen && (old.ModeChosen || l.Enforced() && (g.ByHand || old.ByHand || stricter(old.Mode, g.Mode))) {
