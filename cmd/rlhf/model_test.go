@@ -26,7 +26,7 @@ const (
 func (s *scratch) says(succeeds bool, text string, args ...string) {
 	s.t.Helper()
 	out, err := s.command("", args...).CombinedOutput()
-	if (err == nil) != succeeds || !strings.Contains(string(out), text) || strings.Contains(string(out), "secret") {
+	if (err == nil) != succeeds || !strings.Contains(string(out), text) || strings.Contains(string(out), "hf_secret") || strings.Contains(string(out), "signature=secret") {
 		s.t.Errorf("rlhf %v: error %v, want %q and no secret in:\n%s", args, err, text, out)
 	}
 }

@@ -56,9 +56,19 @@ func asCode(check lesson.Check) lesson.Check {
 	case isCall && builtins.Holds(name):
 		check.Text, check.Pattern, check.CodeOnly = "", callStart+name+callEnd, true
 	default:
-		check.CodeOnly = keywords.Holds(check.Text)
+		check.CodeOnly = keywords.Holds(check.Text) || isIdentifier(name, isCall)
 	}
 	return check
+}
+
+// isIdentifier tells a name in code from what may belong in a comment or a
+// string, such as a linter's directive, a module or SQL.
+func isIdentifier(name string, isCall bool) bool {
+	name, isMacro := strings.CutSuffix(name, "!")
+	if !strings.ContainsFunc(name, unicode.IsLower) || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && r != '.' && r != '_' }) {
+		return false
+	}
+	return isCall || isMacro || strings.ContainsFunc(name[1:], unicode.IsUpper)
 }
 
 // textOf returns some text that a check forbids, also where it has one of this

@@ -114,8 +114,8 @@ func line(value any) string {
 func (m message) line() string {
 	const replyChars, callChars = 160, 100
 	// What an earlier release indexed may hold a secret that it did not know.
-	m.Feedback = redact.Feedback(m.Feedback)
-	action, _ := m.Turn.LastAction()
+	said := redact.Feedback(m.Feedback)
+	action, _ := said.Turn.LastAction()
 	did := words.Clip(words.OneLine(cmp.Or(action.Command, action.Path)), callChars)
 	if did != "" && action.Command == "" {
 		did = action.Tool + " " + did
@@ -124,7 +124,7 @@ func (m message) line() string {
 		Agent string `json:"agent,omitempty"`
 		Did   string `json:"did,omitempty"`
 		User  string `json:"user"`
-	}{words.Tail(m.Turn.Said, replyChars), did, english.ReadTyped(m.Text).Voice().Text})
+	}{words.Tail(said.Turn.Said, replyChars), did, english.ReadTyped(said.Text).Voice().Text})
 }
 
 func sessionHeading(at time.Time) string { return "# Session of " + lesson.Day(at) + "\n" }
