@@ -50,6 +50,9 @@ func (p Project) Stash() string {
 func gitDirOf(dir string) string {
 	gitDir := filepath.Join(dir, ".git")
 	if isDir(gitDir) {
+		if isShared(dir) && readGitFile(gitDir, "HEAD") == "" {
+			return "" // A sandbox's mount point must not make one project of all that is in /tmp.
+		}
 		return resolved(gitDir)
 	}
 	if target, ok := strings.CutPrefix(readGitFile(dir, ".git"), "gitdir:"); ok {
@@ -58,6 +61,11 @@ func gitDirOf(dir string) string {
 		}
 	}
 	return ""
+}
+
+func isShared(dir string) bool {
+	info, err := os.Stat(dir)
+	return err == nil && info.Mode()&os.ModeSticky != 0
 }
 
 // sharedRoot returns the folder that all worktrees of a repository agree on.

@@ -61,10 +61,12 @@ func (o owner) left(dir string) bool {
 
 // commonDir is the git folder that all worktrees share; empty outside git.
 func (p Project) commonDir() string {
-	if dir := gitDirOf(p.Root); dir != "" || readGitFile(p.Root, "HEAD") == "" {
-		return dir
+	for _, dir := range []string{gitDirOf(p.Root), p.Root} {
+		if dir != "" && readGitFile(dir, "HEAD") != "" {
+			return dir
+		}
 	}
-	return p.Root
+	return ""
 }
 
 func (p Project) tokenDir() string {
