@@ -78,6 +78,8 @@ func addPartFlags(cmd *cobra.Command, parts *spec.Parts) {
 	flags.BoolVar(&parts.IgnoreCase, "ignore-case", false, "match texts and expressions in any case")
 	flags.StringVar(&parts.Message, "message", "", "forbid `TEXT` in commit messages and pull requests")
 	flags.StringVar(&parts.MessagePattern, "message-pattern", "", "as --message, for a match of an `RE2` expression")
+	addChoiceFlag(cmd, &parts.MessageIn, "message-in", "check only this `KIND` of message", []lesson.MessageKind{lesson.InCommit, lesson.InPullRequest})
+	flags.StringVar(&parts.UnlessPattern, "unless-pattern", "", "let a pattern's match pass if it holds a match of this `RE2` expression")
 	flags.StringArrayVar(&parts.Changed, "changed", nil, "a change to the files that match `PATTERN` needs --needs-change (repeatable)")
 	flags.StringArrayVar(&parts.NeedsChange, "needs-change", nil, "a file that matches `PATTERN` must change in the same turn (repeatable)")
 	flags.BoolVar(&parts.NeedsNew, "needs-new", false, "that file must be a new one")
@@ -97,6 +99,7 @@ func addConditionFlags(cmd *cobra.Command, only *spec.Conditions) {
 	flags.StringSliceVar(&only.PipedTo, "piped-to", nil, "count a command only if it is piped into this `PROGRAM` (repeatable)")
 	flags.BoolVar(&only.Chained, "chained", false, "count a command only if another follows it")
 	flags.StringArrayVar(&only.Unless, "unless", nil, "let a command pass with this `FLAG` (repeatable)")
+	flags.StringArrayVar(&only.UnlessArgs, "unless-arg", nil, "let a command pass with this `OPERAND`, in which * stands for any text (repeatable)")
 	flags.StringArrayVar(&only.UnlessVia, "unless-via", nil, "let a command pass through this `WRAPPER`, such as \"uv run\" (repeatable)")
 }
 

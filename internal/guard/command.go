@@ -33,6 +33,7 @@ func (a *Analysis) performs(i int, c *lesson.Command) bool {
 		c.Chained && !run.Chained,
 		len(c.PipedTo) > 0 && !slices.ContainsFunc(c.PipedTo, run.Feeds),
 		slices.ContainsFunc(c.Sets, func(setting string) bool { return !run.Sees(setting) }),
+		slices.ContainsFunc(c.UnlessArgs, func(arg string) bool { return run.Matches(lesson.Command{Program: run.Program, Args: []string{arg}}) }),
 		slices.ContainsFunc(c.UnlessVia, run.GoesThrough):
 		return false
 	}
@@ -67,6 +68,10 @@ func isAlternative(run shell.Run, c lesson.Command, instead string) bool {
 	spelling, wholeProgram := path.Base(run.Spelling), len(c.Sub)+len(c.Flags)+len(c.Args) == 0
 	for i, word := range advice {
 		if spelling != run.Program && spelling == path.Base(word) && wholeProgram {
+			return true
+		}
+		// The project's own copy, such as .venv/bin/python.
+		if strings.Contains(word, "/") && strings.HasSuffix("/"+path.Clean(run.Spelling), "/"+path.Clean(word)) && strings.Contains(run.Spelling, "/") && wholeProgram {
 			return true
 		}
 		wrapper := programs.Canonical(strings.ToLower(strings.TrimRight(word, ".,")))

@@ -41,10 +41,7 @@ func describeCheck(check lesson.Check) string {
 	case lesson.ContentCheck:
 		return "no " + describeContent(check)
 	case lesson.MessageCheck:
-		if check.Pattern != "" {
-			return "no match of `" + check.Pattern + "` in commit messages and pull requests"
-		}
-		return "no `" + check.Text + "` in commit messages and pull requests"
+		return "no " + describeSought(check) + " in " + describeMessages(check.In)
 	case lesson.OrderCheck:
 		return "run " + need + " before " + command
 	case lesson.ChangeCheck:
@@ -77,7 +74,7 @@ func describeCommand(c lesson.Command) string {
 		text += " followed by another command"
 	}
 	condition(" on branch ", c.Branches)
-	condition(" without ", c.Unless)
+	condition(" without ", slices.Concat(c.Unless, c.UnlessArgs))
 	condition(" except through ", c.UnlessVia)
 	return text
 }
@@ -129,12 +126,29 @@ func describePaths(check lesson.Check) string {
 }
 
 func describeContent(check lesson.Check) string {
-	sought, where := "`"+check.Text+"`", " in "
-	if check.Pattern != "" {
-		sought = "match of `" + check.Pattern + "`"
-	}
+	where := " in "
 	if check.CodeOnly {
 		where = " in the code of "
 	}
-	return sought + where + describePaths(check)
+	return describeSought(check) + where + describePaths(check)
+}
+
+func describeSought(check lesson.Check) string {
+	switch {
+	case check.UnlessPattern != "":
+		return "match of `" + check.Pattern + "` without `" + check.UnlessPattern + "`"
+	case check.Pattern != "":
+		return "match of `" + check.Pattern + "`"
+	}
+	return "`" + check.Text + "`"
+}
+
+func describeMessages(kind lesson.MessageKind) string {
+	switch kind {
+	case lesson.InCommit:
+		return "commit messages"
+	case lesson.InPullRequest:
+		return "pull requests"
+	}
+	return "commit messages and pull requests"
 }

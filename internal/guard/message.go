@@ -2,6 +2,7 @@ package guard
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,9 +14,9 @@ import (
 
 // MessageTrips reports whether the text of a commit or a pull request trips one
 // of the guard's message checks, and says what in it does.
-func MessageTrips(g lesson.Guard, message string) (why string, tripped bool) {
+func MessageTrips(g lesson.Guard, kind lesson.MessageKind, message string) (why string, tripped bool) {
 	for _, check := range g.Checks {
-		if check.Kind != lesson.MessageCheck {
+		if check.Kind != lesson.MessageCheck || check.In != "" && check.In != kind {
 			continue
 		}
 		if lines := finder(check)(message); len(lines) > 0 {
@@ -29,6 +30,8 @@ func validateMessage(check lesson.Check) error {
 	switch {
 	case strings.TrimSpace(check.Text) == "" && check.Pattern == "":
 		return errors.New("a message check needs a text or a pattern to forbid, such as Co-Authored-By")
+	case check.In != "" && check.In != lesson.InCommit && check.In != lesson.InPullRequest:
+		return fmt.Errorf("unknown kind of message %q: use commit or pull_request", check.In)
 	case check.Command != nil || len(check.Paths)+len(check.Except) > 0:
 		return errors.New("a message check covers every commit and pull request: drop its command and paths")
 	}
@@ -44,7 +47,11 @@ func (a *Analysis) forbiddenMessage(check lesson.Check) string {
 		if len(paragraphs) == 0 || run.DryRun() || !a.concerns(run) {
 			continue
 		}
-		if why, tripped := MessageTrips(lesson.Guard{Checks: []lesson.Check{check}}, strings.Join(paragraphs, "\n\n")); tripped {
+		kind := lesson.InPullRequest
+		if run.Program == "git" {
+			kind = lesson.InCommit
+		}
+		if why, tripped := MessageTrips(lesson.Guard{Checks: []lesson.Check{check}}, kind, strings.Join(paragraphs, "\n\n")); tripped {
 			return why
 		}
 	}

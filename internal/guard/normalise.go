@@ -70,7 +70,7 @@ func validate(check lesson.Check) error {
 	case lesson.StopCheck:
 		return validateNeed(check.Needs)
 	}
-	return fmt.Errorf("unknown kind of check %q: use command, path, content, order or stop", check.Kind)
+	return fmt.Errorf("unknown kind of check %q: use command, path, content, message, order, stop or change", check.Kind)
 }
 
 func validateNeed(need *lesson.Need) error {

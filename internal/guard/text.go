@@ -24,16 +24,20 @@ func finder(check lesson.Check) func(text string) []int {
 			return linesAt(text, literalOffsets(wanted, text))
 		}
 	}
-	pattern, err := compilePattern(check)
+	pattern, err := compilePattern(check.Pattern, check.IgnoreCase)
+	excuse, excuseErr := compilePattern(check.UnlessPattern, check.IgnoreCase)
 	return func(text string) []int {
-		if err != nil {
+		if err != nil || excuseErr != nil {
 			return nil
 		}
 		text = strings.ReplaceAll(text, "\r\n", "\n")
 		var offsets []int
 		for _, match := range pattern.FindAllStringIndex(text, -1) {
-			// A leading \s* may have started on the lines above.
 			found := text[match[0]:match[1]]
+			if excuse != nil && excuse.MatchString(found) {
+				continue
+			}
+			// A leading \s* may have started on the lines above.
 			if rest := strings.TrimSpace(found); rest != "" {
 				match[0] += strings.Index(found, rest)
 			}
@@ -46,11 +50,15 @@ func finder(check lesson.Check) func(text string) []int {
 // occurrences counts the places where a text holds the check's text or pattern.
 func occurrences(check lesson.Check, text string) int { return len(finder(check)(text)) }
 
-func compilePattern(check lesson.Check) (*regexp.Regexp, error) {
-	if check.IgnoreCase {
-		return regexp.Compile("(?mi)" + check.Pattern)
+// compilePattern returns nil for no pattern.
+func compilePattern(pattern string, ignoreCase bool) (*regexp.Regexp, error) {
+	switch {
+	case pattern == "":
+		return nil, nil
+	case ignoreCase:
+		return regexp.Compile("(?mi)" + pattern)
 	}
-	return regexp.Compile("(?m)" + check.Pattern)
+	return regexp.Compile("(?m)" + pattern)
 }
 
 // validateSought checks what a check looks for in a text.
@@ -58,17 +66,21 @@ func validateSought(check lesson.Check) error {
 	switch {
 	case check.Pattern == "" && strings.TrimSpace(check.Text) == "":
 		return fmt.Errorf("a %s check needs the text to forbid, such as console.log, or a pattern", check.Kind)
+	case check.Pattern == "" && check.UnlessPattern != "":
+		return errors.New("unless_pattern excuses the matches of a pattern: give a pattern in place of the text")
 	case check.Pattern == "":
 		return nil
 	case check.Text != "":
 		return errors.New("a check has a text or a pattern, not both: write two checks")
 	}
-	pattern, err := regexp.Compile(check.Pattern)
-	if err != nil {
-		return fmt.Errorf("the pattern %q is not RE2, which has no lookaround or backreferences: %w", check.Pattern, err)
-	}
-	if pattern.MatchString("") {
-		return fmt.Errorf("the pattern %q matches where there is no text: make it need at least one character", check.Pattern)
+	for _, text := range []string{check.Pattern, check.UnlessPattern} {
+		pattern, err := regexp.Compile(text)
+		if err != nil {
+			return fmt.Errorf("the pattern %q is not RE2, which has no lookaround or backreferences: %w", text, err)
+		}
+		if text != "" && pattern.MatchString("") {
+			return fmt.Errorf("the pattern %q matches where there is no text: make it need at least one character", text)
+		}
 	}
 	return nil
 }

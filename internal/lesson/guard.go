@@ -88,6 +88,10 @@ type Check struct {
 	IgnoreCase bool   `json:"ignore_case,omitempty" toml:"ignore_case,omitempty"`
 	// Pattern is an RE2 expression, in place of Text.
 	Pattern string `json:"pattern,omitempty" toml:"pattern,omitempty" jsonschema:"An RE2 expression, in place of text."`
+	// UnlessPattern excuses a match of Pattern that it matches, and so says what form is required.
+	UnlessPattern string `json:"unless_pattern,omitempty" toml:"unless_pattern,omitempty" jsonschema:"An RE2 expression: a match of pattern passes if it holds a match of this."`
+	// In limits a message check to one kind of message.
+	In MessageKind `json:"in,omitempty" toml:"in,omitempty" jsonschema:"commit or pull_request, to limit a message check to those."`
 	// CodeOnly leaves out comments and strings.
 	CodeOnly bool  `json:"code_only,omitempty" toml:"code_only,omitempty" jsonschema:"true to leave out comments and strings."`
 	Needs    *Need `json:"needs,omitempty" toml:"needs,omitempty"`
@@ -97,6 +101,15 @@ type Check struct {
 	// Foreign holds the JSON of a ForeignCheck.
 	Foreign string `json:"-" toml:"-"`
 }
+
+// MessageKind says whose message a text is.
+type MessageKind string
+
+// The kinds of message.
+const (
+	InCommit      MessageKind = "commit"
+	InPullRequest MessageKind = "pull_request"
+)
 
 // Command describes some invocations of a program. All of its parts must match.
 type Command struct {
@@ -114,6 +127,8 @@ type Command struct {
 	Args []string `json:"args,omitempty" toml:"args,omitempty" jsonschema:"Operands that must all be present; * stands for any text."`
 	// Unless lists flags, any of which makes the invocation acceptable.
 	Unless []string `json:"unless,omitempty" toml:"unless,omitempty" jsonschema:"Flags, any of which makes the call acceptable."`
+	// UnlessArgs lists operands, any of which makes it acceptable.
+	UnlessArgs []string `json:"unless_args,omitempty" toml:"unless_args,omitempty" jsonschema:"Operands, any of which makes the call acceptable; * stands for any text."`
 	// UnlessVia lists wrappers, any of which makes it acceptable.
 	UnlessVia []string `json:"unless_via,omitempty" toml:"unless_via,omitempty" jsonschema:"Wrappers through which it is acceptable, such as: uv run"`
 	// Branches are patterns, of which one must match the branch that it works on:

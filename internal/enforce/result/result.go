@@ -111,13 +111,13 @@ func (r rule) reads(name string) bool {
 func (rs rules) judgeMessage(message string, at Violation) (found []Violation) {
 	for _, r := range rs {
 		alone := lesson.Guard{Checks: []lesson.Check{r.Check}}
-		why, tripped := guard.MessageTrips(alone, message)
+		why, tripped := guard.MessageTrips(alone, lesson.InCommit, message)
 		if !tripped {
 			continue
 		}
 		// A match that spans lines is put on the first line of all.
 		at.Why, at.Line = redact.Text(why), 1+max(0, slices.IndexFunc(strings.Split(message, "\n"), func(line string) bool {
-			_, tripped := guard.MessageTrips(alone, line)
+			_, tripped := guard.MessageTrips(alone, lesson.InCommit, line)
 			return tripped
 		}))
 		found = append(found, r.violation(at))

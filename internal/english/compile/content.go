@@ -108,7 +108,7 @@ func readScope(s phrase.Span) (paths, except []string, rest phrase.Span) {
 		paths, rest = readPlace(rest)
 		return paths, testFiles.Items(), rest
 	}
-	if where.Opens("new") {
+	if where.Opens("new") || len(where) > 0 && namesPlatform(where[0]) {
 		return nil, nil, s
 	}
 	if paths, rest = readPlace(where); paths != nil {
@@ -123,6 +123,12 @@ func readScope(s phrase.Span) (paths, except []string, rest phrase.Span) {
 		return paths, nil, rest
 	}
 	return nil, nil, s
+}
+
+// namesPlatform reports whether a word such as .NET or Next.js may name a product, and no file.
+func namesPlatform(t phrase.Token) bool {
+	name := strings.TrimSuffix(strings.TrimPrefix(t.Raw, "."), ".js")
+	return !t.IsCode() && name != t.Raw && name != "" && unicode.IsUpper(rune(name[0])) && !strings.ContainsAny(name, "/*.")
 }
 
 func (p *parser) readTexts(s phrase.Span) (all []string, tail phrase.Span) {

@@ -18,41 +18,44 @@ type Parts struct {
 	Commands []string `json:"commands,omitempty" jsonschema:"Commands to forbid, each a program with any subcommand and flags, such as: git push --force"`
 	Task     string   `json:"task,omitempty" jsonschema:"Work to forbid, whichever program does it: test, lint, format, typecheck or build."`
 	Conditions
-	Paths          []string         `json:"paths,omitempty" jsonschema:"Files to protect, as .gitignore patterns. With content, the files to keep that text out of."`
-	Except         []string         `json:"except,omitempty" jsonschema:"Patterns to leave out of paths."`
-	Access         []lesson.Access  `json:"access,omitempty" jsonschema:"What not to do to the paths. Any change, if left out."`
-	Content        string           `json:"content,omitempty" jsonschema:"Literal text that must not be added."`
-	Pattern        string           `json:"pattern,omitempty" jsonschema:"An RE2 expression, in place of content."`
-	CodeOnly       bool             `json:"code_only,omitempty" jsonschema:"Leave out comments and strings."`
-	IgnoreCase     bool             `json:"ignore_case,omitempty"`
-	Message        string           `json:"message,omitempty" jsonschema:"Text to keep out of commit messages and pull requests."`
-	MessagePattern string           `json:"message_pattern,omitempty" jsonschema:"An RE2 expression, in place of message."`
-	Needs          string           `json:"needs,omitempty" jsonschema:"What must have succeeded since the last edit: test, lint, format, typecheck, build, or a command. Goes with before or stop."`
-	Before         string           `json:"before,omitempty" jsonschema:"The command that waits for needs, such as: git commit"`
-	Stop           bool             `json:"stop,omitempty" jsonschema:"The end of a turn waits for needs."`
-	Changed        []string         `json:"changed,omitempty" jsonschema:"Files whose change must come with one to needs_change."`
-	NeedsChange    []string         `json:"needs_change,omitempty"`
-	NeedsNew       bool             `json:"needs_new,omitempty" jsonschema:"The file in needs_change must be new."`
-	Instead        string           `json:"instead,omitempty" jsonschema:"What to do in place of what is forbidden."`
-	CheckMode      lesson.GuardMode `json:"check_mode,omitempty" jsonschema:"A mode for these checks alone."`
-	CheckInstead   string           `json:"check_instead,omitempty" jsonschema:"An alternative for these checks alone."`
+	Paths          []string           `json:"paths,omitempty" jsonschema:"Files to protect, as .gitignore patterns. With content, the files to keep that text out of."`
+	Except         []string           `json:"except,omitempty" jsonschema:"Patterns to leave out of paths."`
+	Access         []lesson.Access    `json:"access,omitempty" jsonschema:"What not to do to the paths. Any change, if left out."`
+	Content        string             `json:"content,omitempty" jsonschema:"Literal text that must not be added."`
+	Pattern        string             `json:"pattern,omitempty" jsonschema:"An RE2 expression, in place of content."`
+	UnlessPattern  string             `json:"unless_pattern,omitempty" jsonschema:"An RE2 expression that excuses a match of pattern or message_pattern."`
+	CodeOnly       bool               `json:"code_only,omitempty" jsonschema:"Leave out comments and strings."`
+	IgnoreCase     bool               `json:"ignore_case,omitempty"`
+	Message        string             `json:"message,omitempty" jsonschema:"Text to keep out of commit messages and pull requests."`
+	MessagePattern string             `json:"message_pattern,omitempty" jsonschema:"An RE2 expression, in place of message."`
+	MessageIn      lesson.MessageKind `json:"message_in,omitempty" jsonschema:"commit or pull_request, to check only those messages."`
+	Needs          string             `json:"needs,omitempty" jsonschema:"What must have succeeded since the last edit: test, lint, format, typecheck, build, or a command. Goes with before or stop."`
+	Before         string             `json:"before,omitempty" jsonschema:"The command that waits for needs, such as: git commit"`
+	Stop           bool               `json:"stop,omitempty" jsonschema:"The end of a turn waits for needs."`
+	Changed        []string           `json:"changed,omitempty" jsonschema:"Files whose change must come with one to needs_change."`
+	NeedsChange    []string           `json:"needs_change,omitempty"`
+	NeedsNew       bool               `json:"needs_new,omitempty" jsonschema:"The file in needs_change must be new."`
+	Instead        string             `json:"instead,omitempty" jsonschema:"What to do in place of what is forbidden."`
+	CheckMode      lesson.GuardMode   `json:"check_mode,omitempty" jsonschema:"A mode for these checks alone."`
+	CheckInstead   string             `json:"check_instead,omitempty" jsonschema:"An alternative for these checks alone."`
 }
 
 // Conditions narrow each command that is forbidden or held back.
 type Conditions struct {
-	Leading   []string `json:"leading,omitempty" jsonschema:"Flags that must stand before the subcommand, as in git -C."`
-	Unless    []string `json:"unless,omitempty" jsonschema:"Flags that make the command acceptable."`
-	UnlessVia []string `json:"unless_via,omitempty" jsonschema:"Wrappers through which it is acceptable, such as: uv run"`
-	Branches  []string `json:"branches,omitempty" jsonschema:"It counts only on, or when pushing to, these branches."`
-	Sets      []string `json:"sets,omitempty" jsonschema:"Variables that are set for it, such as HUSKY=0."`
-	PipedTo   []string `json:"piped_to,omitempty" jsonschema:"Programs, one of which it is piped into."`
-	Chained   bool     `json:"chained,omitempty" jsonschema:"It counts only with another command after it."`
+	Leading    []string `json:"leading,omitempty" jsonschema:"Flags that must stand before the subcommand, as in git -C."`
+	Unless     []string `json:"unless,omitempty" jsonschema:"Flags that make the command acceptable."`
+	UnlessArgs []string `json:"unless_args,omitempty" jsonschema:"Operands that make the command acceptable."`
+	UnlessVia  []string `json:"unless_via,omitempty" jsonschema:"Wrappers through which it is acceptable, such as: uv run"`
+	Branches   []string `json:"branches,omitempty" jsonschema:"It counts only on, or when pushing to, these branches."`
+	Sets       []string `json:"sets,omitempty" jsonschema:"Variables that are set for it, such as HUSKY=0."`
+	PipedTo    []string `json:"piped_to,omitempty" jsonschema:"Programs, one of which it is piped into."`
+	Chained    bool     `json:"chained,omitempty" jsonschema:"It counts only with another command after it."`
 }
 
 func (n Conditions) on(c lesson.Command) *lesson.Command {
 	c.Leading, c.Unless, c.UnlessVia = slices.Concat(c.Leading, n.Leading), slices.Concat(c.Unless, n.Unless), slices.Concat(c.UnlessVia, n.UnlessVia)
 	c.Branches, c.Sets, c.PipedTo = slices.Concat(c.Branches, n.Branches), slices.Concat(c.Sets, n.Sets), slices.Concat(c.PipedTo, n.PipedTo)
-	c.Chained = c.Chained || n.Chained
+	c.UnlessArgs, c.Chained = slices.Concat(c.UnlessArgs, n.UnlessArgs), c.Chained || n.Chained
 	return &c
 }
 
@@ -98,6 +101,8 @@ func (p Parts) fit() error {
 		{len(p.Except) > 0 && len(p.Paths)+len(p.Changed) == 0 && !onContent, "`except` goes with a path or `content`"},
 		{p.CodeOnly && !onContent, "leaving out comments and strings goes with `content` or `pattern`"},
 		{p.IgnoreCase && !onContent && p.Message+p.MessagePattern == "", "ignoring case goes with `content`, `pattern` or `message`"},
+		{p.UnlessPattern != "" && p.Pattern+p.MessagePattern == "", "an excusing pattern goes with `pattern` or a message's pattern"},
+		{p.MessageIn != "" && p.Message+p.MessagePattern == "", "a kind of message goes with `message` or its pattern"},
 		{!hasCommand && !reflect.DeepEqual(*p.on(lesson.Command{}), lesson.Command{}), "a branch, a wrapper, a flag or a chain narrows a command: give the command, a `task` or `before` too"},
 		{len(p.Changed) > 0 != (len(p.NeedsChange) > 0) || p.NeedsNew && len(p.Changed) == 0, "`changed` goes with the files that must change too: give both"},
 	} {
@@ -135,7 +140,8 @@ func (p Parts) files() []lesson.Check {
 	switch {
 	case p.Content != "" || p.Pattern != "":
 		return []lesson.Check{{
-			Kind: lesson.ContentCheck, Text: p.Content, Pattern: p.Pattern, CodeOnly: p.CodeOnly, IgnoreCase: p.IgnoreCase, Paths: p.Paths, Except: p.Except,
+			Kind: lesson.ContentCheck, Text: p.Content, Pattern: p.Pattern, UnlessPattern: p.UnlessPattern,
+			CodeOnly: p.CodeOnly, IgnoreCase: p.IgnoreCase, Paths: p.Paths, Except: p.Except,
 		}}
 	case len(p.Paths) == 0:
 		return nil
@@ -148,7 +154,7 @@ func (p Parts) files() []lesson.Check {
 // results are the checks on what a turn leaves behind: messages, and files that change together.
 func (p Parts) results() (checks []lesson.Check) {
 	if p.Message != "" || p.MessagePattern != "" {
-		checks = append(checks, lesson.Check{Kind: lesson.MessageCheck, Text: p.Message, Pattern: p.MessagePattern, IgnoreCase: p.IgnoreCase})
+		checks = append(checks, lesson.Check{Kind: lesson.MessageCheck, Text: p.Message, Pattern: p.MessagePattern, UnlessPattern: p.UnlessPattern, In: p.MessageIn, IgnoreCase: p.IgnoreCase})
 	}
 	if len(p.Changed) > 0 {
 		checks = append(checks, lesson.Check{Kind: lesson.ChangeCheck, Paths: p.Changed, Except: p.Except, Needs: &lesson.Need{Paths: p.NeedsChange, New: p.NeedsNew}})

@@ -152,7 +152,13 @@ func (s *Step) combined(kept lesson.Guard, next *lesson.Guard) *lesson.Guard {
 // contradicts reports whether a guard stops what some words ask for, or the reverse.
 func (s *Step) contradicts(text string, g lesson.Guard) bool {
 	worded := s.guardIn(text)
-	return isOn(worded) && (s.stopsAlternative(g, *worded) || s.stopsAlternative(*worded, g))
+	if !isOn(worded) {
+		return false
+	}
+	// Words that name no alternative leave room for the guard's: no pytest, but uv run pytest.
+	ban := *worded
+	ban.Instead = cmp.Or(ban.Instead, g.Instead)
+	return s.stopsAlternative(g, *worded) || s.stopsAlternative(ban, g)
 }
 
 // reconcile ends each step that may leave a guard on. It pauses the guard if it
