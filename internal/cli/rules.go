@@ -47,6 +47,9 @@ func (a *runner) listRules(cmd *cobra.Command, _ []string, mem *app.App) error {
 		printRules(w, all)
 		waiting, uncheckable := len(inState(all, rules.Waiting)), len(inState(all, rules.Uncheckable))
 		fmt.Fprintf(w, "\n%s: %d enforced, %d waiting, %d that cannot be checked.\n", words.Counted(len(all), "rule"), len(inState(all, rules.Enforced)), waiting, uncheckable)
+		if changed := slices.DeleteFunc(slices.Clone(all), func(r rules.Rule) bool { return r.Kept == nil }); len(changed) > 0 {
+			fmt.Fprintf(w, "%s changed, and the guards that you accepted before still act.\n", words.Counted(len(changed), "rule"))
+		}
 		if waiting > 0 {
 			fmt.Fprintln(w, "`rlhf rules enable --all` turns on those that wait.")
 		}
@@ -84,10 +87,10 @@ func printRules(w io.Writer, all []rules.Rule) {
 func newDecideRulesCmd(a *runner, accept bool) *cobra.Command {
 	var every bool
 	cmd := &cobra.Command{Use: "disable [ID|FILE:LINE]...", Short: "Keep rules from being enforced", Example: "  rlhf rules disable 3fa9"}
-	which, state := "every rule that is enforced or waits", rules.Enforced
+	which, none, state := "every rule that is enforced or waits", "nothing is enforced or waits", rules.Enforced
 	if accept {
 		cmd.Use, cmd.Short, cmd.Example = "enable [ID|FILE:LINE]...", "Accept rules, and turn their guards on", "  rlhf rules enable --all\n  rlhf rules enable CLAUDE.md:12"
-		which, state = "every rule that waits", rules.Waiting
+		which, none, state = "every rule that waits", "nothing waits", rules.Waiting
 	}
 	cmd.Flags().BoolVar(&every, "all", false, which)
 	cmd.RunE = a.withMemory(func(cmd *cobra.Command, names []string, mem *app.App) error {
@@ -113,7 +116,7 @@ func newDecideRulesCmd(a *runner, accept bool) *cobra.Command {
 		}
 		return a.print(picked, func(w io.Writer) {
 			if printRules(w, picked); len(picked) == 0 {
-				a.say("there is no such rule; `rlhf rules` lists them")
+				a.say("%s; `rlhf rules` lists the rules", none)
 			}
 		})
 	})

@@ -115,8 +115,11 @@ func (c *call) sendBackFor(violations []result.Violation) {
 	c.session.SendBack()
 	c.memory.Activity.Note(lesson.SentBack, c.event.Session, broken...)
 	c.reply.Decision, c.reply.Reason = host.Deny, strings.Join(append(reasons, resultAdvice), " ")
-	first := violations[0]
-	c.notify(fmt.Sprintf("the guard “%s” sent the agent back over %s (turn it off: rlhf guard disable %s)", words.Clip(words.OneLine(first.Rule), 80), first.Place(), first.ID))
+	first, more := violations[0], ""
+	if len(broken) > 1 {
+		more = fmt.Sprintf(", and %d more did too", len(broken)-1)
+	}
+	c.notify(fmt.Sprintf("the guard “%s” sent the agent back over %s (turn it off: rlhf guard disable %s)%s", words.Clip(words.OneLine(first.Rule), 80), first.Place(), first.ID, more))
 }
 
 // brokenRule words the violations of one rule.
