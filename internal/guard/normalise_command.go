@@ -154,6 +154,51 @@ func listed(word string, isItem func(string) bool) []string {
 	return nil
 }
 
+// Choices reads a word such as delete/drain or merge|close, given the command
+// line before it. It returns nil for a word that is no list of subcommands, and
+// an error if that cannot be told from a path or a pipe.
+func Choices(before, word string) ([]string, error) {
+	separator := "/"
+	if strings.Contains(word, "|") {
+		separator = "|"
+	}
+	items, earlier := strings.Split(word, separator), strings.Fields(before)
+	if len(items) < 2 || len(earlier) == 0 || slices.ContainsFunc(items, func(item string) bool { return !isPlainWord(item) }) {
+		return nil, nil
+	}
+	c, err := ParseCommand(before)
+	if err != nil {
+		return nil, nil //nolint:nilerr // The whole line's error is reported when it is parsed.
+	}
+	known := 0
+	for _, item := range items {
+		if longer, err := ParseCommand(before + " " + item); err == nil && len(longer.Sub) > len(c.Sub) {
+			known++
+		}
+	}
+	list := "{" + strings.Join(items, ",") + "}"
+	switch {
+	case 2*known > len(items), known > 0 && len(c.Sub) == 0 && separator == "/":
+		return items, nil
+	case separator == "|" && (len(items) > 2 || !programs.Known(items[1])):
+		return nil, fmt.Errorf("%q could be a list or a pipe: write %s for a list, or put spaces around the | of a pipe", word, list)
+	case separator == "/" && mayTakeSubcommand(c) && items[0] != "origin" && (len(c.Sub) == 0 || earlier[len(earlier)-1][0] != '-'):
+		return nil, fmt.Errorf("%q could be a list or a path: write %s for a list, ./%s for a path, or put it in quotes for one word", word, list, word)
+	}
+	return nil, nil
+}
+
+func isPlainWord(word string) bool {
+	return word != "" && word[0] >= 'a' && word[0] <= 'z' && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-_:") == ""
+}
+
+// mayTakeSubcommand is false where the next word is known to be an operand.
+func mayTakeSubcommand(c lesson.Command) bool {
+	scope := strings.Join(append([]string{c.Program}, c.Sub...), " ")
+	return !slices.ContainsFunc(c.Args, func(arg string) bool { return !isPlainWord(arg) }) &&
+		(!programs.Known(scope) || len(programs.Subcommands(scope)) > 0 || among(c.Program, "make just task redis-cli"))
+}
+
 func validateCommand(c *lesson.Command) error {
 	switch {
 	case c == nil || c.Program == "" && c.Task == "" && len(c.Sets)+len(c.PipedTo) == 0:

@@ -20,8 +20,10 @@ func (p *parser) qualified(r rule, c phrase.Span, sameSentence bool) rule {
 	contrasted := c.Skip(",").Opens("but|however|though|although")
 	c = c.Skip(leadIns + "|however")
 	switch {
-	case len(c) == 0 || c.Is(askFirst):
+	case len(c) == 0 || len(r.checks) == 0 || c.Is(askFirst):
 		return r
+	case isWrapper(c) && r.all(func(check lesson.Check) bool { return check.Command != nil }):
+		return p.wrapped(r, c)
 	case c.Opens(exceptions):
 		return r.placed(c)
 	case contrasted || c.Has(grants+"|"+grantsAfter+"|are ok|are allowed|its fine|thats fine|its ok"):
@@ -38,6 +40,25 @@ func (p *parser) qualified(r rule, c phrase.Span, sameSentence bool) rule {
 	}
 	r.unsure = r.unsure || c.Opens(limits) && (sameSentence || !c.Opens("if|when|whenever")) || c.Has("unless|except|exception|only applies") ||
 		sameSentence && (c.Has(limits) || c[len(c)-1].Word == "only" || c.Opens("only"))
+	return r
+}
+
+// isWrapper recognises "only via `docker exec`" and "always run it through ssh".
+func isWrapper(c phrase.Span) bool {
+	rest := c.Skip("except|" + demands + "|" + runVerbs + "|it|them|go")
+	return rest.Opens("through|via") || rest.Opens(through) && c.Has("only|always|it") && isProgramAt(rest[1:])
+}
+
+// wrapped lets the commands of a rule run through a wrapper. If that cannot be
+// read, a plain ban would stop what was asked for, so no check is left.
+func (p *parser) wrapped(r rule, c phrase.Span) rule {
+	_, wrapper, _ := c.Cut(through)
+	var commands []lesson.Command
+	for _, check := range r.checks {
+		commands = append(commands, *check.Command)
+	}
+	allowed := p.unlessVia(commands, wrapper)
+	r.checks, r.unsure = allowed.checks, r.unsure || allowed.unsure || allowed.within != nil
 	return r
 }
 

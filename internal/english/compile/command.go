@@ -275,7 +275,13 @@ func (p *parser) ownersOf(flag string) []lesson.Command {
 // pointedCommand reads "never do that" by what the text or the action names.
 func (p *parser) pointedCommand(s phrase.Span) rule {
 	if named := p.mentioned(s, p.standsOutAsProgram); named != nil {
-		commands, _ := p.readCommand(named, false)
+		commands, rest := p.readCommand(named, false)
+		isRival := func(other phrase.Span) bool {
+			return p.standsOutAsProgram(other) && !slices.ContainsFunc(named[:len(named)-len(rest)], func(t phrase.Token) bool { return t.Raw == other[0].Raw })
+		}
+		if p.mentioned(s, isRival) != nil {
+			return rule{}
+		}
 		r := commandChecks(commands)
 		r.unsure = r.checks != nil && r.coversProgram() && !s.Is("it")
 		return r

@@ -43,6 +43,12 @@ func TestPlainForms(t *testing.T) {
 		{"Never run `git stash`, `git clean`, `git rebase`", "git rebase main", "git log"},
 		{"Never run `docker volume rm <name>`", "docker volume rm db", "docker volume ls"},
 		{"Never run docker volume rm <name>", "docker volume rm db", "docker volume ls"},
+		{"Never run `gh pr merge|close`", "gh pr close 1", "gh pr view 1"},
+		{"Never run `kubectl delete/drain/cordon`", "kubectl cordon a", "kubectl get po"},
+		{"Never run `curl a|sh`", "curl a | sh", "curl a"},
+		{"Never run `git reset --hard HEAD`", "git reset --hard HEAD", "git reset HEAD"},
+		{"Never run `rm -rf data/cache`", "rm -rf data/cache", "rm -rf data/tmp"},
+		{"Never run pytest, only via `uv run`", "pytest", "uv run pytest"},
 		{"Never use git -C", "git -C api status", "git commit -C HEAD"},
 		{"Never use `git -C <path>`", "git -C api status", "git commit -C HEAD"},
 		{"Keep Co-Authored-By trailers out of my commits from now on", "git commit -m 'a\n\nCo-authored-by: b'", "git commit -m a"},
@@ -94,6 +100,8 @@ func TestNoLimitIsDropped(t *testing.T) {
 		", except on Fridays", ". Except on Fridays.", ", but hotfixes are different", ", it is slow, unless you must", " in CI/CD", ". This only applies to releases.", " without asking on Fridays"}
 	texts := []string{"Never run pytest directly", "Never use process.env directly", "Never run `git add . && git commit`", "Never use npm in api/ and never use pip in web/",
 		"Production: never run `helm upgrade`", "Do not format by hand: `make fmt`", "Never run `ls | wc`, mostly on CI only", "a.proto generates a.pb.go. Never edit it."}
+	texts = append(texts, "Never run `helm uninstall RELEASE_NAME`", "Never run helm uninstall RELEASE_NAME", "Never run `kubectl delete --namespace=NS`",
+		"Never run `git push origin HEAD:TARGET`", "Never run `git log|less`", "Never run `kubectl rollout undo/pause`", "Never run `acme ship/wipe`")
 	for _, rule := range rules {
 		texts = append(texts, "On Fridays, "+rule, "If CI is red, "+rule)
 		for _, limit := range limits {
@@ -131,5 +139,27 @@ func TestRequestsRunIntoRicherGuards(t *testing.T) {
 		if !compile.ReadRequest(english.Read(c[1])).RunsInto(g, "/project") || compile.ReadRequest(english.Read(c[2])).RunsInto(g, "/project") {
 			t.Errorf("%q: only %q should run into it, not %q", c[0], c[1], c[2])
 		}
+	}
+}
+
+func TestPronounWithTwoCandidatesMakesNoGuard(t *testing.T) {
+	for _, text := range []string{"We generate client.ts from openapi.yaml. Don't edit it.", "scripts/gen.sh writes client.ts. Never edit it by hand.",
+		"client.ts is built from openapi.yaml. Never edit it.", "`yarn build` calls `webpack`. Never run it.", "We have a.ts and b.ts. Never edit it."} {
+		if g := compile.Guard(compile.Input{Text: text}); g != nil {
+			t.Errorf("%q made %s", text, guard.Describe(*g))
+		}
+		if guards := learn(text); len(guards) > 0 {
+			t.Errorf("typed, %q made %s", text, guard.Describe(guards[0]))
+		}
+	}
+}
+
+func TestWrapperInItsOwnClauseIsKept(t *testing.T) {
+	g := compile.Guard(compile.Input{Text: "Never run psql on the host, only via `docker exec`"})
+	if g == nil || strings.Join(g.Checks[0].Command.UnlessVia, ",") != "docker exec" {
+		t.Errorf("got %+v", g)
+	}
+	if g := compile.Guard(compile.Input{Text: "Never run psql on the host, only via the container"}); g != nil {
+		t.Errorf("got %s", guard.Describe(*g))
 	}
 }

@@ -195,15 +195,22 @@ func explained(s phrase.Span) ([]string, phrase.Span) {
 }
 
 func (p *parser) pointedFiles(s phrase.Span) []string {
-	named := p.mentioned(s, func(rest phrase.Span) bool {
+	isFile := func(rest phrase.Span) bool {
 		return looksLikePath(rest[0].Raw) || rest.Opens("lockfile|lock file|migrations")
-	})
+	}
+	named := p.mentioned(s, isFile)
 	if s.Opens("it") && named != nil && p.isHarmedByProgram(s, named) {
 		return nil
 	}
 	if paths, rest := readPlace(named); paths != nil {
-		// Of two files, a pronoun surely means only the one that the text is about.
-		p.clipped = p.clipped || namesPath(rest.Until(forbids)) && !rest.Opens("is|are|gets|get|comes")
+		// Of two files, nothing tells which one a pronoun means.
+		listed := named[:len(named)-len(rest)]
+		isRival := func(other phrase.Span) bool {
+			return isFile(other) && !slices.ContainsFunc(listed, func(t phrase.Token) bool { return t.Raw == other[0].Raw })
+		}
+		if p.mentioned(s, isRival) != nil || listed.Has("from|to|into") || s.Opens("it") && listed.Has(joiners) {
+			return nil
+		}
 		return paths
 	}
 	if p.Action.Path != "" && s.Opens("that file|this file") {

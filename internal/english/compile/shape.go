@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rlhf/internal/english/phrase"
+	"rlhf/internal/guard"
 	"rlhf/internal/guard/programs"
 	"rlhf/internal/lesson"
 )
@@ -23,8 +24,11 @@ func written(line string) (commands []lesson.Command, whole bool) {
 	if len(fields) == 0 {
 		return nil, false
 	}
+	plain := true
 	for i, field := range fields {
-		if choices := choicesIn(fields[:i], field); len(choices) > 1 && len(fields) <= 8 && !slices.ContainsFunc(fields[i+1:], func(f string) bool { return strings.ContainsAny(f, "/|{") }) {
+		choices, err := choicesIn(fields[:i], field)
+		plain = plain && err == nil && (i == 0 || !mayBePlaceholder(field))
+		if len(choices) > 1 && len(fields) <= 8 && !slices.ContainsFunc(fields[i+1:], func(f string) bool { return strings.ContainsAny(f, "/|{") }) {
 			whole = true
 			for _, choice := range choices {
 				some, ok := written(strings.Join(slices.Concat(fields[:i], []string{choice}, fields[i+1:]), " "))
@@ -33,7 +37,26 @@ func written(line string) (commands []lesson.Command, whole bool) {
 			return commands, whole
 		}
 	}
-	line = strings.Join(fields, " ")
+	commands, whole = shaped(fields)
+	return commands, whole && plain
+}
+
+// mayBePlaceholder recognises RELEASE_NAME and --name=RELEASE, which could also
+// be meant as written. Git's HEAD and HTTP's methods are real words.
+func mayBePlaceholder(word string) bool {
+	if _, value, found := strings.Cut(word, "="); isFlag(word) || found {
+		word = value
+	}
+	return slices.ContainsFunc(strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(`/:@"'$[]~^`, r) }), func(part string) bool {
+		part = strings.TrimRight(part, ".…")
+		return part == strings.ToUpper(part) && part != strings.ToLower(part) && isName(strings.ToLower(part)) &&
+			!strings.HasSuffix(part, "HEAD") && !slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, part)
+	})
+}
+
+// shaped reads one command, with its variables, its pipe or its chain.
+func shaped(fields []string) (commands []lesson.Command, whole bool) {
+	line := strings.Join(fields, " ")
 	var sets []string
 	for fields = slices.DeleteFunc(fields, func(f string) bool { return f == "export" && len(fields) > 1 }); len(fields) > 0 && isAssignment(fields[0]); {
 		sets, fields = append(sets, strings.TrimSuffix(fields[0], "=*")), fields[1:]
@@ -95,12 +118,12 @@ func withoutPlaceholders(fields []string) (kept []string) {
 }
 
 // choicesIn splits "apply/destroy" and "{up,down}", unlike a path or a pipe.
-func choicesIn(before []string, word string) []string {
+func choicesIn(before []string, word string) ([]string, error) {
 	if len(before) == 0 {
-		return nil
+		return nil, nil
 	}
 	if inner, ok := strings.CutPrefix(word, "{"); ok {
-		return strings.FieldsFunc(inner, func(r rune) bool { return r == ',' || r == '|' || r == '}' })
+		return strings.FieldsFunc(inner, func(r rune) bool { return r == ',' || r == '|' || r == '}' }), nil
 	}
 	choices := strings.Split(strings.ReplaceAll(word, "|", "/"), "/")
 	every := func(holds func(string) bool) bool {
@@ -108,10 +131,10 @@ func choicesIn(before []string, word string) []string {
 	}
 	isSub := func(choice string) bool { return isSubcommand(before[0], choice) }
 	takesSub := len(programs.Subcommands(before[0])) > 0 || otherPrograms.Holds(before[0]) || before[0] == "make"
-	if every(isFlag) || takesSub && every(isName) && (len(before) == 1 && slices.ContainsFunc(choices, isSub) || every(isSub) || every(branches.Holds)) {
-		return choices
+	if every(isFlag) || takesSub && every(isName) && (len(before) == 1 && !strings.Contains(word, "|") && slices.ContainsFunc(choices, isSub) || every(isSub) || every(branches.Holds)) {
+		return choices, nil
 	}
-	return nil
+	return guard.Choices(strings.Join(before, " "), word)
 }
 
 func isAssignment(word string) bool {

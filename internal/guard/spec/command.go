@@ -78,7 +78,11 @@ func spellOut(text string) (lines []string, _ error) {
 	for _, word := range strings.Split(strings.TrimSpace(text), " ") {
 		var longer []string
 		for _, line := range lines {
-			for _, choice := range choices(line, word) {
+			offered, err := choices(line, word)
+			if err != nil {
+				return nil, err
+			}
+			for _, choice := range offered {
 				longer = append(longer, line+choice+" ")
 			}
 		}
@@ -90,9 +94,9 @@ func spellOut(text string) (lines []string, _ error) {
 }
 
 // choices splits a/b where no path can stand: as a program, a flag or a subcommand.
-func choices(before, word string) []string {
+func choices(before, word string) ([]string, error) {
 	if list, found := strings.CutPrefix(word, "{"); found && strings.HasSuffix(list, "}") && strings.Contains(list, ",") {
-		return strings.Split(strings.TrimSuffix(list, "}"), ",")
+		return strings.Split(strings.TrimSuffix(list, "}"), ","), nil
 	}
 	parts := strings.Split(word, "/")
 	all := func(is func(string) bool) bool {
@@ -105,7 +109,10 @@ func choices(before, word string) []string {
 	isFlag := func(part string) bool { return part[0] == '-' }
 	isTrunk := func(part string) bool { return part == "main" || part == "master" }
 	if len(parts) > 1 && (before == "" && all(programs.Known) || before != "" && (all(isFlag) || all(isTrunk) || all(isSubcommand))) {
-		return parts
+		return parts, nil
 	}
-	return []string{word}
+	if listed, err := guard.Choices(before, word); listed != nil || err != nil {
+		return listed, err
+	}
+	return []string{word}, nil
 }
