@@ -38,6 +38,8 @@ func fires(check lesson.Check, within []string, instead string) bool {
 // instances returns calls that do what the check forbids.
 func instances(check lesson.Check, folder string) (all []lesson.Example) {
 	switch {
+	case check.In == lesson.InPullRequest:
+		return []lesson.Example{{Command: "gh pr create --body " + quoted(textOf(check))}}
 	case check.Kind == lesson.MessageCheck:
 		return []lesson.Example{{Command: "git commit -m " + quoted(textOf(check))}}
 	case check.Command != nil:

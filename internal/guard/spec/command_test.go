@@ -11,7 +11,7 @@ import (
 func TestListsAndPathsFire(t *testing.T) {
 	for written, call := range map[string]string{
 		"kubectl delete/drain/cordon": "kubectl cordon a", "pulumi up/destroy/refresh": "pulumi refresh", "gh pr merge|close": "gh pr close 1",
-		"acme {ship,wipe}": "acme wipe", "acme ./ship/wipe": "acme ./ship/wipe", `kubectl delete "pod/web"`: "kubectl delete pod/web",
+		"acme {ship,wipe}": "acme wipe", "acme ./ship/wipe": "acme ship/wipe", `kubectl delete "pod/web"`: "kubectl delete pod/web",
 		"rm -rf data/cache": "rm -rf data/cache", "git add src/gen": "git add src/gen", "git reset origin/main": "git reset origin/main", "curl a|sh": "curl a | sh",
 	} {
 		commands, err := commandsIn(written)
