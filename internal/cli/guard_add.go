@@ -49,6 +49,9 @@ From an agent's shell the guard is only proposed.`,
 			if request.Guard == nil && request.Source != lesson.FromAgent && entry.Guard != nil && entry.Guard.State == lesson.GuardProposed {
 				fmt.Fprintln(cmd.ErrOrStderr(), "the guard does not express all of those words, so it is only proposed")
 			}
+			for _, doubt := range parts.Doubts() {
+				fmt.Fprintf(cmd.ErrOrStderr(), "warning: %v; it was taken as one word\n", doubt)
+			}
 			return a.printGuarded("added a guard to", entry)
 		}),
 	}

@@ -111,8 +111,25 @@ func choices(before, word string) ([]string, error) {
 	if len(parts) > 1 && (before == "" && all(programs.Known) || before != "" && (all(isFlag) || all(isTrunk) || all(isSubcommand))) {
 		return parts, nil
 	}
-	if listed, err := guard.Choices(before, word); listed != nil || err != nil {
+	if listed, err := guard.Choices(before, word); listed != nil || err != nil && strings.Contains(word, "|") {
 		return listed, err
 	}
 	return []string{word}, nil
+}
+
+// Doubts explains each word that is taken as it stands, but could have meant a list.
+func (p Parts) Doubts() (doubts []error) {
+	for _, text := range append(slices.Clone(p.Commands), p.Before) {
+		fields := strings.Fields(text)
+		for i, word := range fields {
+			before := strings.Join(fields[:i], " ") + " "
+			if offered, _ := choices(before, word); len(offered) != 1 {
+				continue
+			}
+			if _, err := guard.Choices(before, word); err != nil {
+				doubts = append(doubts, err)
+			}
+		}
+	}
+	return doubts
 }

@@ -28,10 +28,17 @@ func TestListsAndPathsFire(t *testing.T) {
 	}
 }
 
-func TestDoubtfulListsAreRefused(t *testing.T) {
-	for _, written := range []string{"acme ship/wipe", "kubectl cordon/taint", "kubectl rollout undo/pause", "make clean/deploy", "npm run seed/wipe", "acme ship|wipe"} {
-		if _, err := commandsIn(written); err == nil || !strings.Contains(err.Error(), "write {") {
-			t.Errorf("%q: %v", written, err)
+func TestDoubtfulListsAreNamed(t *testing.T) {
+	for _, text := range []string{"acme ship/wipe", "kubectl rollout undo/pause", "make clean/deploy", "docker pull library/nginx"} {
+		parts := Parts{Commands: []string{text}}
+		if g, err := parts.Guard(); err != nil || len(g.Checks) != 1 || len(parts.Doubts()) != 1 {
+			t.Errorf("%q: %v, doubts %v", text, err, parts.Doubts())
 		}
+	}
+	if doubts := (Parts{Commands: []string{"terraform apply/destroy", "git push origin main/master"}}).Doubts(); doubts != nil {
+		t.Errorf("clear lists raise %v", doubts)
+	}
+	if _, err := (Parts{Commands: []string{"acme ship|wipe"}}).Guard(); err == nil || !strings.Contains(err.Error(), "{ship,wipe}") {
+		t.Errorf("a doubtful pipe gives %v", err)
 	}
 }
