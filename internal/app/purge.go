@@ -23,7 +23,7 @@ import (
 // FailureLog is the file in the user's folder where hooks note their failures.
 const FailureLog = "hook-failures.jsonl"
 
-// Rotated, added to that name, is the log's older part.
+// Rotated is added to that name for the older part of the log.
 const Rotated = ".1"
 
 // Purged is a lesson whose words were erased.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"database/sql"
 	"encoding/json"
 	"slices"
 
@@ -34,8 +35,21 @@ type guarded struct {
 	Session  string `json:",omitempty"`
 }
 
-// decodeGuarded reads a row in one pass, unless it holds a foreign check.
-func decodeGuarded(body []byte) (g guarded, _ error) {
+// guardDecoder serves many rows, since a hook pays for each page of memory that it touches.
+type guardDecoder struct {
+	input  bytes.Buffer
+	strict *json.Decoder
+}
+
+func newGuardDecoder() *guardDecoder {
+	d := &guardDecoder{}
+	d.strict = json.NewDecoder(&d.input)
+	d.strict.DisallowUnknownFields()
+	return d
+}
+
+// decode reads a row in one pass, unless it holds a foreign check.
+func (d *guardDecoder) decode(body []byte) (g guarded, _ error) {
 	var bare struct {
 		ID, Text, Session string
 		Guard             struct {
@@ -43,9 +57,8 @@ func decodeGuarded(body []byte) (g guarded, _ error) {
 			Checks []lesson.BareCheck `json:"checks"`
 		}
 	}
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.DisallowUnknownFields()
-	if decoder.Decode(&bare) != nil || slices.ContainsFunc(bare.Guard.Checks, func(c lesson.BareCheck) bool { return c.Fault() != nil }) {
+	d.input.Write(body)
+	if d.strict.Decode(&bare) != nil || slices.ContainsFunc(bare.Guard.Checks, func(c lesson.BareCheck) bool { return c.Fault() != nil }) {
 		err := json.Unmarshal(body, &g)
 		return g, err
 	}
@@ -96,25 +109,32 @@ func (s *Store) Guarded() ([]lesson.Lesson, error) {
 
 // Triggered returns those of the Guarded lessons that have one of the triggers,
 // with only their id, text, session and guard.
-func (s *Store) Triggered(triggers ...string) (found []lesson.Lesson, err error) {
+func (s *Store) Triggered(triggers ...string) ([]lesson.Lesson, error) {
 	var row uint32
-	var body []byte
-	seen := map[uint32]bool{}
+	var body sql.RawBytes
+	var rows []guarded
+	seen, decoder := map[uint32]bool{}, newGuardDecoder()
 	for _, name := range triggers {
 		err := s.index.each("SELECT lesson, body FROM triggers WHERE name = ?", []any{name}, []any{&row, &body}, func() error {
-			g, err := decodeGuarded(body)
+			if seen[row] {
+				return nil
+			}
+			g, err := decoder.decode(body)
 			if err != nil {
 				return s.index.damaged(err)
 			}
-			if !seen[row] && g.Guard != nil {
-				seen[row] = true
-				found = append(found, lesson.Lesson{ID: g.ID, Draft: lesson.Draft{Text: g.Text}, Status: lesson.Active, Guard: g.Guard, Session: g.Session})
+			if seen[row] = true; g.Guard != nil {
+				rows = append(rows, g)
 			}
 			return nil
 		})
 		if err != nil {
 			return nil, err
 		}
+	}
+	found := make([]lesson.Lesson, len(rows))
+	for i, g := range rows {
+		found[i] = lesson.Lesson{ID: g.ID, Draft: lesson.Draft{Text: g.Text}, Status: lesson.Active, Guard: g.Guard, Session: g.Session}
 	}
 	return found, nil
 }
