@@ -167,7 +167,7 @@ func (c checked) summary() string {
 	case c.Skipped > 0:
 		text += fmt.Sprintf(" (%s cannot be checked this way)", words.Counted(c.Skipped, "other rule"))
 	case c.Rules == 0:
-		text += "\nno guard is on here; add one with `rlhf guard add`, or use the team's with --rules-from HEAD"
+		text += "\nno guard is on here; add one with `rlhf guard add`, or use the team's with --rules-from BRANCH"
 	}
 	return text
 }

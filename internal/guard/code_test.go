@@ -65,3 +65,12 @@ func TestAFragmentIsJudgedInItsFile(t *testing.T) {
 		}
 	}
 }
+
+func TestATrailingClosureIsACall(t *testing.T) {
+	check := lesson.Check{Kind: lesson.ContentCheck, Text: "runBlocking("}
+	for name, want := range map[string]int{"a.kt": 1, "a.go": 0} {
+		if got := BrokenLines(check, name, "", "runBlocking { work() }"); len(got) != want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}

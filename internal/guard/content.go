@@ -29,7 +29,7 @@ func BrokenLines(check lesson.Check, name, before, after string) (broken []Line)
 		if check.CodeOnly {
 			text = codeOf(name, text)
 		}
-		return find(text)
+		return find(withCalls(check, name, text))
 	}
 	now := in(after)
 	if len(now) == 0 {
@@ -51,6 +51,15 @@ func BrokenLines(check lesson.Check, name, before, after string) (broken []Line)
 		}
 	}
 	return slices.Compact(broken)
+}
+
+// withCalls writes `name {` as a call, where a trailing closure makes it one.
+func withCalls(check lesson.Check, file, text string) string {
+	name, isCall := strings.CutSuffix(check.Text, "(")
+	if !isCall || !among(path.Ext(file), ".swift .kt .kts") {
+		return text
+	}
+	return strings.ReplaceAll(text, name+" {", name+"({")
 }
 
 // Covers reports whether a check, of a guard with these folders, applies to a
@@ -76,7 +85,7 @@ func (a *Analysis) forbiddenContent(check lesson.Check) string {
 			continue
 		}
 		// Most edits do not hold the text at all, and need no look at their file.
-		if check.Pattern == "" && occurrences(check, f.Added) == 0 {
+		if check.Pattern == "" && occurrences(check, withCalls(check, f.Path, f.Added)) == 0 {
 			continue
 		}
 		before, after, known := f.change()
