@@ -3,6 +3,8 @@ package guard
 import (
 	"path"
 	"strings"
+
+	"rlhf/internal/words"
 )
 
 // syntax says how a language writes what is not code. Each field is a list.
@@ -41,7 +43,7 @@ func syntaxOf(name string) syntax {
 		{"clj cljs el lisp", syntax{";", "", "", `"`, ""}},
 		{"xml", syntax{"", "<!-- -->", "", "", ""}},
 	} {
-		if among(kind, language.kinds) {
+		if words.Among(kind, language.kinds) {
 			return language.syntax
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"rlhf/internal/guard/programs"
 	"rlhf/internal/guard/shell"
 	"rlhf/internal/lesson"
+	"rlhf/internal/words"
 )
 
 func (a *Analysis) forbiddenCommand(check lesson.Check, instead string) string {
@@ -78,7 +79,7 @@ func isAlternative(run shell.Run, c lesson.Command, instead string) bool {
 		if !slices.Contains(run.Via, wrapper) {
 			continue
 		}
-		if run.Remote && !run.IsCompose() && among(wrapper, "docker docker-compose podman kubectl ssh") {
+		if run.Remote && !run.IsCompose() && words.Among(wrapper, "docker docker-compose podman kubectl ssh") {
 			return true
 		}
 		if len(advice) == 1 || i+1 < len(advice) && slices.Contains([]string{"run", "exec", "-m", run.Program}, advice[i+1]) {

@@ -56,7 +56,7 @@ func BrokenLines(check lesson.Check, name, before, after string) (broken []Line)
 // withCalls writes `name {` as a call, where a trailing closure makes it one.
 func withCalls(check lesson.Check, file, text string) string {
 	name, isCall := strings.CutSuffix(check.Text, "(")
-	if !isCall || !among(path.Ext(file), ".swift .kt .kts") {
+	if !isCall || !words.Among(path.Ext(file), ".swift .kt .kts") {
 		return text
 	}
 	return strings.ReplaceAll(text, name+" {", name+"({")

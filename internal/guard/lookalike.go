@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rlhf/internal/lesson"
+	"rlhf/internal/words"
 )
 
 // onlyLooksLike reports whether a file that a pattern matches is not what its
@@ -46,14 +47,14 @@ func toolFolder(name string) string {
 // isDisposable recognises what a build or a test run makes again.
 func isDisposable(name string) bool {
 	folders := strings.Split(name, "/")
-	return among(path.Ext(name), ".pyc .o .class .log .tmp .bak .orig .rej .swp .tsbuildinfo .egg-info .coverage .DS_Store") ||
-		among(folders[0], "build out tmp coverage htmlcov") || slices.ContainsFunc(folders, isGenerated)
+	return words.Among(path.Ext(name), ".pyc .o .class .log .tmp .bak .orig .rej .swp .tsbuildinfo .egg-info .coverage .DS_Store") ||
+		words.Among(folders[0], "build out tmp coverage htmlcov") || slices.ContainsFunc(folders, isGenerated)
 }
 
 // isTemplate recognises .env.example and its like, which hold no secrets.
 func isTemplate(name, pattern string) bool {
 	return slices.ContainsFunc(strings.Split(path.Base(name), "."), func(part string) bool {
-		return among(part, "example sample template dist") && !strings.Contains(pattern, part)
+		return words.Among(part, "example sample template dist") && !strings.Contains(pattern, part)
 	})
 }
 
@@ -61,7 +62,7 @@ func isTemplate(name, pattern string) bool {
 func (f file) inVirtualEnv() bool {
 	if _, below, found := strings.Cut("/"+f.relative, "/.env/"); found {
 		first, _, _ := strings.Cut(below, "/")
-		return among(first, "bin Scripts lib lib64 Lib include pyvenv.cfg")
+		return words.Among(first, "bin Scripts lib lib64 Lib include pyvenv.cfg")
 	}
 	if f.plain {
 		return false

@@ -91,7 +91,7 @@ func withoutPlaceholders(text string) string {
 	isName := func(name string) bool {
 		return name != "" && name == strings.TrimSpace(name) && sh.ValidName(strings.NewReplacer("-", "_", " ", "_", ".", "_").Replace(name))
 	}
-	if n := len(text); n > 2 && among(text[:1]+text[n-1:], "{} []") && isName(strings.Trim(text, "{}[]")) {
+	if n := len(text); n > 2 && words.Among(text[:1]+text[n-1:], "{} []") && isName(strings.Trim(text, "{}[]")) {
 		return "*"
 	}
 	before, rest, _ := strings.Cut(text, "<")
@@ -196,7 +196,7 @@ func isPlainWord(word string) bool {
 func mayTakeSubcommand(c lesson.Command) bool {
 	scope := strings.Join(append([]string{c.Program}, c.Sub...), " ")
 	return !slices.ContainsFunc(c.Args, func(arg string) bool { return !isPlainWord(arg) }) &&
-		(!programs.Known(scope) || len(programs.Subcommands(scope)) > 0 || among(c.Program, "make just task redis-cli"))
+		(!programs.Known(scope) || len(programs.Subcommands(scope)) > 0 || words.Among(c.Program, "make just task redis-cli"))
 }
 
 func validateCommand(c *lesson.Command) error {

@@ -1,9 +1,6 @@
 package guard
 
 import (
-	"slices"
-	"strings"
-
 	"rlhf/internal/lesson"
 )
 
@@ -16,5 +13,3 @@ func Unmet(g lesson.Guard, met func(lesson.Need) bool) (why string, tripped bool
 	}
 	return "", false
 }
-
-func among(word, list string) bool { return slices.Contains(strings.Fields(list), word) }

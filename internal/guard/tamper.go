@@ -7,6 +7,7 @@ import (
 
 	"rlhf/internal/guard/shell"
 	"rlhf/internal/lesson"
+	"rlhf/internal/words"
 )
 
 // Effect is what a run of rlhf does, when an agent starts it.
@@ -104,7 +105,7 @@ func (a *Analysis) forges(f file, h History) bool {
 		return false
 	}
 	names := strings.Split(strings.ToLower(relative), "/")
-	bringsFolder := f.Step > 0 && among(a.runs[f.Step-1].Program, "cp mv ln rsync") && !f.plain && path.Ext(relative) != ".md"
+	bringsFolder := f.Step > 0 && words.Among(a.runs[f.Step-1].Program, "cp mv ln rsync") && !f.plain && path.Ext(relative) != ".md"
 	return slices.ContainsFunc(h.Patterns, func(pattern string) bool {
 		parts := strings.Split(pattern, "/")
 		if bringsFolder {

@@ -103,7 +103,7 @@ func literalOffsets(wanted, text string) (offsets []int) {
 	// A method of a built-in function's name is something else. Any other call
 	// may well be a method, as unwrap( is.
 	name, rest, isCall := strings.Cut(parts[0], "(")
-	isBuiltIn := isCall && among(name, "print eval exec open input compile alert confirm prompt fetch panic")
+	isBuiltIn := isCall && words.Among(name, "print eval exec open input compile alert confirm prompt fetch panic")
 	if isBuiltIn && rest == ")" && len(parts) == 1 {
 		parts[0] = name + "("
 	}

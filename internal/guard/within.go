@@ -119,7 +119,7 @@ func (a *Analysis) workingFolder(run shell.Run) file {
 		if !attached && i+1 < len(run.Args) {
 			value = run.Args[i+1]
 		}
-		if value == "" || !among(flag, "--cwd --dir --directory --project --prefix --chdir -chdir -C") {
+		if value == "" || !words.Among(flag, "--cwd --dir --directory --project --prefix --chdir -chdir -C") {
 			continue
 		}
 		dir := a.place(value, run.Dir)

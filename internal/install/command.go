@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"rlhf/internal/guard/shell"
 	"rlhf/internal/host"
 )
 
@@ -111,21 +112,10 @@ func literal(parts []syntax.WordPart, quoted bool) string {
 			if !quoted && text.Len() == 0 && strings.HasPrefix(part.Value, "~") {
 				return ""
 			}
-			text.WriteString(unescape(part.Value, quoted))
+			text.WriteString(shell.Unescape(part.Value, quoted))
 		default:
 			return ""
 		}
 	}
 	return text.String()
-}
-
-func unescape(text string, quoted bool) string {
-	var plain strings.Builder
-	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && (!quoted || strings.IndexByte("$`\"\\", text[i+1]) >= 0) {
-			i++
-		}
-		plain.WriteByte(text[i])
-	}
-	return plain.String()
 }

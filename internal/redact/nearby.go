@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"rlhf/internal/words"
 )
 
 // reach is how many words from a secret's name its value may stand.
@@ -65,7 +67,7 @@ func wordsOf(text string) (all []word) {
 func namesAny(near []word, names string) bool {
 	return slices.ContainsFunc(near, func(w word) bool {
 		name := strings.ToLower(strings.TrimLeft(w.text, "-"))
-		return isOneOf(name, names) || isOneOf(strings.TrimSuffix(name, ":"), names)
+		return words.Among(name, names) || words.Among(strings.TrimSuffix(name, ":"), names)
 	})
 }
 

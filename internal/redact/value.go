@@ -32,7 +32,7 @@ func readValue(text string, how link) value {
 
 func startsClause(text string) bool {
 	word, _, _ := strings.Cut(text, " ")
-	return isOneOf(word, "and so but if btw - —")
+	return words.Among(word, "and so but if btw - —")
 }
 
 func closingQuote(text, quote string) int {
@@ -102,7 +102,7 @@ func isLiteral(text string) bool {
 			return false
 		}
 	}
-	return !isOneOf(lower, "true false null nil none undefined string str bytes int bool text required optional "+
+	return !words.Among(lower, "true false null nil none undefined string str bytes int bool text required optional "+
 		"password pass token secret value redacted placeholder example include omit same-origin")
 }
 
@@ -149,7 +149,7 @@ func looksRandom(text string) bool {
 func isTerm(text string) bool {
 	lower := strings.ToLower(text)
 	first, _, _ := strings.Cut(lower, "-")
-	return isOneOf(first, "base32 base64 base64url sha sha1 sha256 sha512 md5 argon2 argon2id pbkdf2 oauth2 utf aes aes256 hs256 rs256 ed25519") ||
+	return words.Among(first, "base32 base64 base64url sha sha1 sha256 sha512 md5 argon2 argon2id pbkdf2 oauth2 utf aes aes256 hs256 rs256 ed25519") ||
 		isNumber(first) && endsIn(lower, "bit", "bits", "byte", "bytes", "character", "characters", "digit")
 }
 
@@ -159,7 +159,7 @@ func isDescription(word string) bool {
 	word = strings.ToLower(strings.TrimRight(word, "!"))
 	return len(word) < 4 || isStopWord(word) || isTerm(word) || strings.Contains(word, " ") && !hasDigit(word) && len(word) < 12 ||
 		endsIn(word, "ed", "ing", "ble", "ly", "ive", "ful", "less", "ent", "ant", "ary", "ory", "al", "ous", "where") ||
-		isOneOf(word, "wrong right correct incorrect valid invalid empty blank weak strong short long fine good safe unsafe "+
+		words.Among(word, "wrong right correct incorrect valid invalid empty blank weak strong short long fine good safe unsafe "+
 			"secure insecure known unknown hidden shown gone lost stale reset unset same public private plaintext plain "+
 			"default random unique simple complex below above ready broken stolen mine yours done kept held sent read written given taken chosen")
 }
@@ -188,19 +188,10 @@ func isNotPortAndPath(text string) bool {
 }
 
 func isPersonalFolder(path string) bool {
-	return !isOneOf(path[strings.LastIndexAny(path, `/\`)+1:], "Shared Public Default linuxbrew")
+	return !words.Among(path[strings.LastIndexAny(path, `/\`)+1:], "Shared Public Default linuxbrew")
 }
 
 func isStopWord(text string) bool { return words.IsStop(strings.ToLower(text)) }
 func hasDigit(text string) bool   { return strings.ContainsAny(text, "0123456789") }
 func isNumber(text string) bool   { return strings.Trim(text, "0123456789") == "" }
 func isHex(text string) bool      { return strings.Trim(text, "0123456789abcdefABCDEF-") == "" }
-
-func isOneOf(word, list string) bool {
-	for item := range strings.FieldsSeq(list) {
-		if item == word {
-			return true
-		}
-	}
-	return false
-}

@@ -62,3 +62,13 @@ func appendPairs(terms []string, run []rune) []string {
 	}
 	return terms
 }
+
+// Among reports whether a word is in a list that white space divides.
+func Among(word, list string) bool {
+	for item := range strings.FieldsSeq(list) {
+		if item == word {
+			return true
+		}
+	}
+	return false
+}

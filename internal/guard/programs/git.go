@@ -48,5 +48,5 @@ func (inv *Invocation) Message() (paragraphs []string, file string) {
 // IsGlobalGitFlag reports whether git itself takes the flag, before any subcommand.
 func IsGlobalGitFlag(flag string) bool {
 	spelling, _, _ := strings.Cut(flag, "=")
-	return among(spelling, "-C -c --git-dir --work-tree --namespace --no-pager")
+	return Among(spelling, "-C -c --git-dir --work-tree --namespace --no-pager")
 }

@@ -49,7 +49,7 @@ func (inv *Invocation) hasValue(pattern string) bool {
 		return true
 	}
 	return pattern != "*" && slices.ContainsFunc(inv.Flags, func(f Flag) bool {
-		mentions := among(f.Name, "--message --title --body --description --trailer --push-option") || strings.HasPrefix(f.Name, "--exclude") || strings.HasPrefix(f.Name, "--ignore")
+		mentions := Among(f.Name, "--message --title --body --description --trailer --push-option") || strings.HasPrefix(f.Name, "--exclude") || strings.HasPrefix(f.Name, "--ignore")
 		return f.Value != "" && !mentions && Wildcard(tidyPath(pattern), tidyPath(f.Value))
 	})
 }
@@ -60,7 +60,7 @@ func (inv *Invocation) after(sub []string) ([]string, bool) {
 		return inv.Operands, true
 	}
 	wanted := Parse(append([]string{inv.Program}, sub...)).Operands
-	if inv.Program == "git" && slices.Equal(wanted, []string{"stash"}) && among(inv.Operand(1), "list show") {
+	if inv.Program == "git" && slices.Equal(wanted, []string{"stash"}) && Among(inv.Operand(1), "list show") {
 		return nil, false
 	}
 	for i, operand := range inv.Operands {
@@ -69,7 +69,7 @@ func (inv *Invocation) after(sub []string) ([]string, bool) {
 		}
 		if Wildcard(wanted[0], operand) {
 			wanted = wanted[1:]
-		} else if !slices.Contains(inv.doubtful, i) && !among(inv.Program, "make mvn gradle rake") {
+		} else if !slices.Contains(inv.doubtful, i) && !Among(inv.Program, "make mvn gradle rake") {
 			return nil, false
 		}
 	}
@@ -112,7 +112,7 @@ func (inv *Invocation) operandMatches(pattern, operand string) bool {
 		return true
 	}
 	// A package is the same package at any version.
-	if end := strings.LastIndexAny(operand, "@=<>~["); end > 0 && among(inv.Operand(0), "install add get require pip") {
+	if end := strings.LastIndexAny(operand, "@=<>~["); end > 0 && Among(inv.Operand(0), "install add get require pip") {
 		name, _, _ := strings.Cut(operand[:end], "=")
 		return Wildcard(pattern, strings.TrimRight(name, "<>~!"))
 	}

@@ -73,7 +73,7 @@ func (inv *Invocation) scope() entry { return inv.scopes[len(inv.scopes)-1] }
 
 // startsPackageScript reports whether the words after -- are a script's own flags.
 func (inv *Invocation) startsPackageScript() bool {
-	return among(inv.Program, "npm pnpm yarn bun") && (among(inv.Sub(), "run test start") || inv.Depth == 0 && len(inv.Operands) > 0)
+	return Among(inv.Program, "npm pnpm yarn bun") && (Among(inv.Sub(), "run test start") || inv.Depth == 0 && len(inv.Operands) > 0)
 }
 
 func (inv *Invocation) wraps() bool {
@@ -107,7 +107,7 @@ func (inv *Invocation) addOperand(word string, afterUnknown bool) {
 }
 
 func (inv *Invocation) findFlag(spelling string) (name string, takesValue, known bool) {
-	if inv.scopes[0].marked("%long") && among(inv.Program, "go terraform tofu") && strings.HasPrefix(spelling, "--") {
+	if inv.scopes[0].marked("%long") && Among(inv.Program, "go terraform tofu") && strings.HasPrefix(spelling, "--") {
 		spelling = spelling[1:]
 	}
 	for _, scope := range slices.Backward(inv.scopes) {
@@ -134,7 +134,7 @@ func (inv *Invocation) readFlag(word string, rest []string) (left []string, unkn
 		case takesValue && !attached && len(rest) > 0:
 			value, rest = rest[0], rest[1:]
 		case whole:
-		case takesValue, strings.HasPrefix(letters, "="), spelling == "-i" && among(inv.Program, "sed perl"):
+		case takesValue, strings.HasPrefix(letters, "="), spelling == "-i" && Among(inv.Program, "sed perl"):
 			value, letters = strings.TrimPrefix(value, "="), ""
 		default:
 			value = ""
@@ -176,15 +176,15 @@ func (inv *Invocation) OnlyAsks() bool {
 	if inv.Has("--help", "-help") {
 		return true
 	}
-	if len(inv.Args) == 1 && among(inv.Args[0], "--version -version -v -V -h") {
-		return inv.Args[0] != "-v" || among(inv.Program, "npm npx pnpm yarn bun node ruby php git docker")
+	if len(inv.Args) == 1 && Among(inv.Args[0], "--version -version -v -V -h") {
+		return inv.Args[0] != "-v" || Among(inv.Program, "npm npx pnpm yarn bun node ruby php git docker")
 	}
 	return inv.Depth > 0 && inv.Depth == len(inv.Operands) && inv.Has("-h")
 }
 
 // DryRun reports whether the program was told to only show what it would do.
 func (inv *Invocation) DryRun() bool {
-	return inv.Has("--dry-run", "--dryrun") && !among(inv.Value("--dry-run"), "none false")
+	return inv.Has("--dry-run", "--dryrun") && !Among(inv.Value("--dry-run"), "none false")
 }
 
 // String returns the command line.

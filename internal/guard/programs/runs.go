@@ -28,7 +28,7 @@ func (inv *Invocation) Runs() [][]string {
 		if len(rest) == 0 || !inv.startsProgram(rest[0]) {
 			return nil
 		}
-	case among(inv.Program, "pnpm yarn bun") && len(rest) == 0:
+	case Among(inv.Program, "pnpm yarn bun") && len(rest) == 0:
 		if len(inv.Operands) > inv.Depth && (inv.Depth == 0 || inv.Sub() == "run") {
 			if at := slices.Index(inv.Args, inv.Operands[inv.Depth]); at >= 0 && Known(inv.Args[at]) {
 				rest = inv.Args[at:]
@@ -51,7 +51,7 @@ func (inv *Invocation) startsProgram(word string) bool {
 
 // RunsElsewhere reports whether what it runs in turn is in a container or on another machine.
 func (inv *Invocation) RunsElsewhere() bool {
-	return inv.Program == "ssh" || among(inv.Program, "docker podman") && inv.wraps() || inv.Program == "kubectl" && inv.Sub() == "exec"
+	return inv.Program == "ssh" || Among(inv.Program, "docker podman") && inv.wraps() || inv.Program == "kubectl" && inv.Sub() == "exec"
 }
 
 // IsCompose reports whether the invocation is docker compose.
@@ -60,7 +60,7 @@ func (inv *Invocation) IsCompose() bool {
 }
 
 // IsShell reports whether the program is a POSIX shell.
-func (inv *Invocation) IsShell() bool { return among(inv.Program, "sh bash zsh dash ksh") }
+func (inv *Invocation) IsShell() bool { return Among(inv.Program, "sh bash zsh dash ksh") }
 
 // Script returns the shell script that the invocation is given as an argument.
 func (inv *Invocation) Script() string {
@@ -85,11 +85,11 @@ func (inv *Invocation) Script() string {
 func findCommands(args []string) [][]string {
 	var commands [][]string
 	for i := 0; i < len(args); i++ {
-		if !among(args[i], "-exec -execdir -ok -okdir") {
+		if !Among(args[i], "-exec -execdir -ok -okdir") {
 			continue
 		}
 		start := i + 1
-		for i < len(args) && !among(args[i], "; +") {
+		for i < len(args) && !Among(args[i], "; +") {
 			i++
 		}
 		if start < i {

@@ -50,7 +50,7 @@ func (inv *Invocation) spellOutScript() {
 		// With no script of that name, the package's program of that name runs.
 		inv.rest = inv.Args[slices.Index(inv.Args, inv.Operands[0]):]
 	}
-	if implied || among(inv.Sub(), "test start") {
+	if implied || Among(inv.Sub(), "test start") {
 		inv.Operands, inv.Depth, inv.doubtful = append([]string{"run"}, inv.Operands...), 1, nil
 	}
 	if inv.Program == "yarn" && len(inv.Operands) == 0 {

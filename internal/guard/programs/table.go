@@ -30,7 +30,7 @@ func Canonical(program string) string {
 	if at := strings.IndexByte(name, '@'); at > 0 {
 		name = name[:at]
 	}
-	if stem := strings.TrimRight(name, "0123456789."); among(stem, "python pip php ruby perl") {
+	if stem := strings.TrimRight(name, "0123456789."); Among(stem, "python pip php ruby perl") {
 		return stem
 	}
 	switch name {
@@ -107,7 +107,8 @@ func (e entry) find(word string) (name string, takesValue bool) {
 
 func (e entry) marked(mark string) bool { return slices.Contains(e, mark) }
 
-func among(word, list string) bool {
+// Among reports whether a word is in a list that single spaces divide.
+func Among(word, list string) bool {
 	for item := range strings.SplitSeq(list, " ") {
 		if item == word {
 			return true

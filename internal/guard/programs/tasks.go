@@ -15,12 +15,12 @@ func (inv *Invocation) Does(task string) bool {
 	if inv.OnlyAsks() || inv.DryRun() || inv.Has("--collect-only", "--listTests", "--no-run") {
 		return false
 	}
-	return among(task, inv.tasks())
+	return Among(task, inv.tasks())
 }
 
 // surelyDoes leaves out a script such as `check`, which may do any of several tasks.
 func (inv *Invocation) surelyDoes(task string) bool {
-	return inv.Does(task) && (among(inv.Program, "mvn gradle") || among(task, strings.ReplaceAll(inv.tasks(), anyCheck, "")))
+	return inv.Does(task) && (Among(inv.Program, "mvn gradle") || Among(task, strings.ReplaceAll(inv.tasks(), anyCheck, "")))
 }
 
 const anyCheck = "test lint typecheck"
@@ -52,11 +52,11 @@ func (inv *Invocation) tasks() string {
 		return "build"
 	case taskOfProgram(inv.Program) != "":
 		return taskOfProgram(inv.Program)
-	case among(inv.Program, "make just task rake mvn gradle sbt turbo nx mage xcodebuild"):
+	case Among(inv.Program, "make just task rake mvn gradle sbt turbo nx mage xcodebuild"):
 		return inv.tasksOfTargets()
-	case among(inv.Program, "npm pnpm yarn bun deno composer hatch pdm") && among(inv.Operand(0), "run task"):
+	case Among(inv.Program, "npm pnpm yarn bun deno composer hatch pdm") && Among(inv.Operand(0), "run task"):
 		return taskOfName(inv.Operand(1))
-	case among(inv.Program, "go cargo bun deno dotnet swift flutter dart mix bazel rails manage.py artisan composer playwright next vite ng docker terraform tofu biome hatch uv poetry zig stack cabal helm"):
+	case Among(inv.Program, "go cargo bun deno dotnet swift flutter dart mix bazel rails manage.py artisan composer playwright next vite ng docker terraform tofu biome hatch uv poetry zig stack cabal helm"):
 		return taskOfName(inv.Operand(0))
 	case strings.HasSuffix(inv.Program, ".sh"):
 		return taskOfName(strings.TrimPrefix(strings.TrimPrefix(inv.Program, "run_"), "run-"))
@@ -69,7 +69,7 @@ func (inv *Invocation) tasksOfTargets() string {
 	for _, target := range inv.Operands {
 		tasks = append(tasks, taskOfName(target), taskOfName(target[strings.LastIndexByte(target, ':')+1:]))
 		skipsTests := inv.Has("-DskipTests", "-Dmaven.test.skip") || slices.Contains(inv.Values("--exclude-task"), "test")
-		if among(inv.Program, "mvn gradle") && among(target, "build install package verify") {
+		if Among(inv.Program, "mvn gradle") && Among(target, "build install package verify") {
 			tasks = append(tasks, "build")
 			if !skipsTests {
 				tasks = append(tasks, "test")
@@ -81,15 +81,15 @@ func (inv *Invocation) tasksOfTargets() string {
 
 func taskOfProgram(program string) string {
 	switch {
-	case among(program, "pytest unittest jest vitest mocha ava rspec phpunit pest tox nox ctest gotestsum bats"):
+	case Among(program, "pytest unittest jest vitest mocha ava rspec phpunit pest tox nox ctest gotestsum bats"):
 		return "test"
-	case among(program, "eslint oxlint stylelint ruff flake8 pylint golangci-lint staticcheck rubocop shellcheck swiftlint ktlint phpcs"):
+	case Among(program, "eslint oxlint stylelint ruff flake8 pylint golangci-lint staticcheck rubocop shellcheck swiftlint ktlint phpcs"):
 		return "lint"
-	case among(program, "prettier black isort yapf gofmt gofumpt goimports rustfmt clang-format shfmt swiftformat pint"):
+	case Among(program, "prettier black isort yapf gofmt gofumpt goimports rustfmt clang-format shfmt swiftformat pint"):
 		return "format"
-	case among(program, "tsc vue-tsc svelte-check mypy pyright phpstan"):
+	case Among(program, "tsc vue-tsc svelte-check mypy pyright phpstan"):
 		return "typecheck"
-	case among(program, "webpack rollup esbuild ninja"):
+	case Among(program, "webpack rollup esbuild ninja"):
 		return "build"
 	}
 	return ""
@@ -97,7 +97,7 @@ func taskOfProgram(program string) string {
 
 // taskOfName guesses from the name of a script or target, such as test:unit.
 func taskOfName(name string) string {
-	if among(name, "type-check check-types check:types") {
+	if Among(name, "type-check check-types check:types") {
 		return "typecheck"
 	}
 	if end := strings.IndexAny(name, ":-_."); end > 0 {

@@ -102,7 +102,7 @@ func (w *walker) run(argv []string, f frame) []int {
 	}
 	inner := w.inner(&inv, f)
 	// What succeeds on another machine says nothing of the code here.
-	if among(inv.Program, "ssh kubectl") {
+	if programs.Among(inv.Program, "ssh kubectl") {
 		return proven
 	}
 	return append(proven, inner...)
@@ -116,7 +116,7 @@ func (w *walker) inner(inv *programs.Invocation, f frame) []int {
 	if script == "" && len(commands) == 0 {
 		return nil
 	}
-	if !among(inv.Program, "eval builtin command") {
+	if !programs.Among(inv.Program, "eval builtin command") {
 		f = f.subshell()
 		f.env.inherit(inv)
 	}

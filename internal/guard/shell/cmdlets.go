@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"rlhf/internal/guard/programs"
+)
 
 // posixCommand writes one PowerShell command for a POSIX shell. It is called if
 // & or a dot comes before it; otherwise a quoted first word is only text.
@@ -18,7 +22,7 @@ func posixCommand(words []powerShellWord, called bool) string {
 	}
 	// Windows finds a program whatever its case.
 	words[0].text = strings.ToLower(words[0].text)
-	if among(words[0].text, "invoke-expression iex") {
+	if programs.Among(words[0].text, "invoke-expression iex") {
 		return "eval" + posixWords(words[1:])
 	}
 	if program := counterpart(words[0].text); program != "" {
@@ -98,7 +102,7 @@ func fileCommand(program string, args []powerShellWord) string {
 		case hasValue && name == "value":
 			i++
 			content = append(content, args[i])
-		case hasValue && among(name, "erroraction ea encoding itemtype type filter include exclude totalcount head tail first last width"):
+		case hasValue && programs.Among(name, "erroraction ea encoding itemtype type filter include exclude totalcount head tail first last width"):
 			i++
 		}
 	}

@@ -66,7 +66,7 @@ func (w *walker) touch(inv *programs.Invocation, f frame) {
 	case "curl", "wget", "sort":
 		w.access(f, lesson.Modify, inv.Value("--output"), inv.Value("--output-document"))
 	}
-	if among(inv.Program, readers) {
+	if programs.Among(inv.Program, readers) {
 		w.access(f, lesson.Read, inv.Operands...)
 	}
 }
@@ -135,7 +135,7 @@ func found(inv *programs.Invocation) []string {
 	}
 	var paths []string
 	for _, root := range inv.Args {
-		if strings.HasPrefix(root, "-") || among(root, "( !") {
+		if strings.HasPrefix(root, "-") || programs.Among(root, "( !") {
 			break
 		}
 		paths = append(paths, path.Join(root, name))

@@ -52,11 +52,11 @@ func sedChanges(script string) (added, removed string) {
 		case script[0] == 's':
 			old, rest := cutDelimited(script[2:], script[1])
 			replacement, rest := cutDelimited(rest, script[1])
-			added += unescape(interpretEscapes(replacement), false) + "\n"
-			removed += unescape(old, false) + "\n"
+			added += Unescape(interpretEscapes(replacement), false) + "\n"
+			removed += Unescape(old, false) + "\n"
 			script = strings.TrimLeft(rest, "gipIme")
 		case strings.IndexByte("aic", script[0]) >= 0:
-			return added + unescape(interpretEscapes(script[1:]), false) + "\n", removed
+			return added + Unescape(interpretEscapes(script[1:]), false) + "\n", removed
 		default:
 			script = script[1:]
 		}

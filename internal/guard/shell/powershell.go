@@ -3,6 +3,8 @@ package shell
 import (
 	"fmt"
 	"strings"
+
+	"rlhf/internal/guard/programs"
 )
 
 // ParsePowerShell is Parse for a PowerShell script. It rewrites the script as a
@@ -66,11 +68,11 @@ func (r *powerShellReader) block(depth int) string {
 		end := r.take("&&", "||", "|", ";", "\n", "&", ")", "}")
 		if command != "" {
 			out.WriteString(joint + command)
-			if joint = "\n"; among(end, "&& || |") {
+			if joint = "\n"; programs.Among(end, "&& || |") {
 				joint = " " + end + " "
 			}
 		}
-		if r.rest == "" || depth > 0 && among(end, ") }") {
+		if r.rest == "" || depth > 0 && programs.Among(end, ") }") {
 			return out.String()
 		}
 	}

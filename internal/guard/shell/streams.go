@@ -43,7 +43,7 @@ func output(stmt *syntax.Stmt, f frame) string {
 		}
 		return text.String()
 	case *syntax.CallExpr:
-		if among(firstWord(stmt), "echo printf cat tee pwd which find") {
+		if programs.Among(firstWord(stmt), "echo printf cat tee pwd which find") {
 			return printed(f.env.fields(c.Args), f)
 		}
 	}
@@ -64,7 +64,7 @@ func printed(argv []string, f frame) string {
 		return strings.Join(found(&inv), "\n")
 	case argv[0] == "printf":
 		return printf(args[0], args[1:])
-	case among(args[0], "-e -n -ne -en"):
+	case programs.Among(args[0], "-e -n -ne -en"):
 		return interpretEscapes(strings.Join(args[1:], " ")) + "\n"
 	}
 	return strings.Join(args, " ") + "\n"

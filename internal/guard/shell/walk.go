@@ -182,7 +182,7 @@ func (w *walker) binary(c *syntax.BinaryCmd, f frame) []int {
 	right := w.stmt(c.Y, f)
 	w.pipe(start, readers)
 	// A pager hides the exit status, but the agent has read the outcome.
-	if among(firstWord(c.Y), "tail head tee cat") {
+	if programs.Among(firstWord(c.Y), "tail head tee cat") {
 		return slices.Concat(left, right)
 	}
 	return right
@@ -233,15 +233,6 @@ func fails(stmt *syntax.Stmt) bool {
 		return len(c.Stmts) > 0 && fails(c.Stmts[len(c.Stmts)-1])
 	case *syntax.CallExpr:
 		return firstWord(stmt) == "exit" && (len(c.Args) == 1 || c.Args[1].Lit() != "0")
-	}
-	return false
-}
-
-func among(word, list string) bool {
-	for item := range strings.SplitSeq(list, " ") {
-		if item == word {
-			return true
-		}
 	}
 	return false
 }

@@ -67,7 +67,7 @@ func (e *environment) join(parts []syntax.WordPart, quoted bool) string {
 	for _, part := range parts {
 		switch p := part.(type) {
 		case *syntax.Lit:
-			text.WriteString(unescape(p.Value, quoted))
+			text.WriteString(Unescape(p.Value, quoted))
 		case *syntax.SglQuoted:
 			if p.Dollar {
 				text.WriteString(interpretEscapes(p.Value))
@@ -127,7 +127,8 @@ func namesCurrentBranch(stmt *syntax.Stmt) bool {
 	return line == " branch --show-current" || line == " rev-parse --abbrev-ref HEAD" || line == " symbolic-ref --short HEAD"
 }
 
-func unescape(text string, quoted bool) string {
+// Unescape drops the backslashes that a shell would, inside double quotes or outside any.
+func Unescape(text string, quoted bool) string {
 	if !strings.Contains(text, `\`) {
 		return text
 	}
