@@ -47,6 +47,8 @@ type Event struct {
 	AnswerUnseen bool
 	// Failed marks a PostTool event whose call did not succeed.
 	Failed bool
+	// Output is what the tool of a PostTool event printed, or its error. It is untrusted.
+	Output string
 	// Unreported marks a PreTool event that no PostTool event may follow.
 	Unreported bool
 	// At a Stop, Said is the agent's last message, and Continuing is set if a
