@@ -25,7 +25,7 @@ type limits struct{ keywords, model limit }
 var (
 	keywordLimit = limit{ratio: 8, peakMB: 40}
 	modelLimit   = limit{ratio: 15, peakMB: 80}
-	toolLimit    = limit{ratio: 5, peakMB: 40}
+	toolLimit    = limit{ratio: 4, peakMB: 40}
 )
 
 type verdict struct {
