@@ -45,10 +45,16 @@ type Event struct {
 	// AnswerUnseen marks a PreTool event at which the host can ask the user,
 	// while no event tells whether the call then ran.
 	AnswerUnseen bool
-	// Failed marks a PostTool event whose call did not succeed.
+	// Failed marks a PostTool event whose call is not known to have succeeded.
 	Failed bool
-	// Output is what the tool of a PostTool event printed, or its error. It is untrusted.
+	// ExitCode is set for a command that ran to its end and failed. One that was
+	// refused, cancelled or is still running has Failed alone.
+	ExitCode int
+	// Output is an Excerpt of what the tool of a PostTool event printed, or of
+	// its error, without the host's own framing. It is untrusted.
 	Output string
+	// DropsContext marks a PreTool event whose reply's Context would not reach the model.
+	DropsContext bool
 	// Unreported marks a PreTool event that no PostTool event may follow.
 	Unreported bool
 	// At a Stop, Said is the agent's last message, and Continuing is set if a

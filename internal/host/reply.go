@@ -48,7 +48,7 @@ func (out HookOutput) Encode() ([]byte, error) {
 
 // takesContext leaves out Stop, where context would send the agent back to work.
 func takesContext(kind Kind) bool {
-	return kind == SessionStart || kind == Prompt || kind == SubagentStart || kind == PreTool
+	return kind == SessionStart || kind == Prompt || kind == SubagentStart || kind == PreTool || kind == PostTool
 }
 
 // CannotAsk ends the reason of an Ask that became a denial, without a full stop.

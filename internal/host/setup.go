@@ -124,8 +124,8 @@ type Registration struct {
 	Event string
 	// Matcher limits a tool event to some tools; empty means all.
 	Matcher string
-	// FormerMatcher is the narrower one that an earlier init wrote, if any.
-	FormerMatcher string
+	// FormerMatchers are the narrower ones that earlier versions of init wrote.
+	FormerMatchers []string
 	// Timeout, if set, replaces that of the Setup.
 	Timeout time.Duration
 }

@@ -9,7 +9,7 @@ import (
 
 // isNarrow reports whether the handler has the matcher of an earlier init.
 func (h handler) isNarrow(r host.Registration) bool {
-	return r.FormerMatcher != "" && h.event == r.Event && h.matcher == r.FormerMatcher
+	return h.event == r.Event && slices.Contains(r.FormerMatchers, h.matcher)
 }
 
 // mend brings a handler of init's up to date, and reports whether it changed.
@@ -30,7 +30,7 @@ func (in Installer) shortfall(h handler) string {
 	switch {
 	case !h.plain:
 	case slices.ContainsFunc(in.Host.Setup().Events, h.isNarrow):
-		return "miss some of the tools that run commands"
+		return "miss some of the tools that read files or run commands"
 	case h.node.Get("command").Text() == hookCommand(h.program, in.Host):
 	case isWindowsPath(h.program):
 		return "may not run in PowerShell"

@@ -43,7 +43,7 @@ type handler struct {
 
 // serves reports whether the handler stands for the registration.
 func (h handler) serves(r host.Registration) bool {
-	return h.event == r.Event && slices.Contains([]string{r.Matcher, r.FormerMatcher, "", "*", ".*"}, h.matcher)
+	return h.event == r.Event && slices.Contains([]string{r.Matcher, "", "*", ".*"}, h.matcher) || h.isNarrow(r)
 }
 
 func (in Installer) handlers(s *settings) []handler {

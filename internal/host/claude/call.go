@@ -10,9 +10,11 @@ import (
 )
 
 const (
-	formerTools = "Bash|Write|Edit|MultiEdit|NotebookEdit"
+	firstTools = "Bash|Write|Edit|MultiEdit|NotebookEdit"
 	// changingTools matches the tools whose outcome an order or stop guard needs.
-	changingTools = formerTools + "|PowerShell|Monitor"
+	changingTools = firstTools + "|PowerShell|Monitor"
+	// watchedTools adds those that read files, after which a file's lessons are due.
+	watchedTools = changingTools + "|Read|Grep"
 )
 
 // toolCall reads what a call would do. Of any other tool only the name is known.
@@ -56,12 +58,4 @@ func replacements(edits []gjson.Result) tool.File {
 		removed.WriteString(one.Removed + "\n")
 	}
 	return tool.File{Access: lesson.Modify, Added: added.String(), Removed: removed.String()}
-}
-
-// unfinished reports a command that was interrupted or is still running, which
-// Claude Code passes off as a success.
-func unfinished(payload gjson.Result) bool {
-	response := payload.Get("tool_response")
-	return payload.Get("tool_input.run_in_background").Bool() || response.Get("interrupted").Bool() ||
-		response.Get("backgroundTaskId").Str != "" || payload.Get("tool_name").Str == "Monitor"
 }

@@ -24,6 +24,7 @@ func (Host) Name() string { return "claude" }
 
 // Setup returns where Claude Code looks for hooks and skills.
 func (Host) Setup() host.Setup {
+	former := []string{firstTools, changingTools}
 	return host.Setup{
 		Title:            "Claude Code",
 		Program:          "claude",
@@ -47,8 +48,8 @@ func (Host) Setup() host.Setup {
 		Events: []host.Registration{
 			{Event: "SessionStart"}, {Event: "UserPromptSubmit"}, {Event: "SubagentStart"},
 			{Event: "PreToolUse"}, {Event: "Stop"}, {Event: "SessionEnd"},
-			{Event: "PostToolUse", Matcher: changingTools, FormerMatcher: formerTools},
-			{Event: "PostToolUseFailure", Matcher: changingTools, FormerMatcher: formerTools},
+			{Event: "PostToolUse", Matcher: watchedTools, FormerMatchers: former},
+			{Event: "PostToolUseFailure", Matcher: watchedTools, FormerMatchers: former},
 		},
 		Timeout:           10 * time.Second,
 		TimeoutUnit:       time.Second,
@@ -95,11 +96,19 @@ func (Host) Parse(payload []byte) (host.Event, error) {
 		event.Kind = host.SubagentStart
 	case "PreToolUse":
 		event.Kind, event.Call, event.Delegation = host.PreTool, toolCall(object), delegation(object)
+		// An earlier init's hooks do not fire after a read.
 		event.AnswerUnseen = len(event.Call.Files) > 0 && !slices.Contains(strings.Split(changingTools, "|"), event.Call.Name)
 	case "PostToolUse":
 		event.Kind, event.Call, event.Failed = host.PostTool, toolCall(object), unfinished(object)
+		response := object.Get("tool_response")
+		event.Output = host.Excerpt(printed(response))
+		// Status 1 of grep, diff, test and the like is passed off as a success too.
+		if !event.Failed && response.Get("returnCodeInterpretation").Str != "" {
+			event.Failed, event.ExitCode = true, 1
+		}
 	case "PostToolUseFailure":
 		event.Kind, event.Call, event.Failed = host.PostTool, toolCall(object), true
+		event.Output, event.ExitCode = failure(object)
 	case "Stop":
 		event.Kind, event.Continuing = host.Stop, object.Get("stop_hook_active").Bool()
 		event.Said = object.Get("last_assistant_message").Str

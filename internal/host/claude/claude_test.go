@@ -13,7 +13,10 @@ import (
 func TestParse(t *testing.T) {
 	const ran = `"tool_name":"Bash","tool_input":{"command":"make"}`
 	bash := tool.Call{Name: "Bash", Dir: "/p", Command: "make"}
-	failed := host.Event{Kind: host.PostTool, Call: bash, Failed: true}
+	ended := func(code int, output string) host.Event {
+		return host.Event{Kind: host.PostTool, Call: bash, Failed: true, ExitCode: code, Output: output}
+	}
+	failed := ended(0, "")
 	for _, test := range []struct {
 		name, fields string
 		want         host.Event
@@ -34,7 +37,13 @@ func TestParse(t *testing.T) {
 		{"PostToolUse", ran + `,"tool_response":{"interrupted":true}`, failed},
 		{"PostToolUse", ran + `,"tool_response":{"backgroundTaskId":"b1"}`, failed},
 		{"PostToolUse", `"tool_name":"Bash","tool_input":{"command":"make","run_in_background":true}`, failed},
+		{"PostToolUse", ran + `,"tool_response":{"stdout":"a","stderr":"b"}`, host.Event{Kind: host.PostTool, Call: bash, Output: "a\nb"}},
+		{"PostToolUse", ran + `,"tool_response":{"returnCodeInterpretation":"No matches found"}`, ended(1, "")},
 		{"PostToolUseFailure", ran, failed},
+		{"PostToolUseFailure", ran + `,"error":"Exit code 2\nExit code 3"`, ended(2, "Exit code 3")},
+		{"PostToolUseFailure", ran + `,"error":"Exit code 130\nhalf","is_interrupt":true`, ended(0, "half")},
+		{"PostToolUseFailure", ran + `,"error":"Exit code 143\nCommand timed out after 2m"`, ended(0, "Command timed out after 2m")},
+		{"PostToolUseFailure", ran + `,"error":"No shell"`, ended(0, "No shell")},
 		{"SessionEnd", `"reason":"other"`, host.Event{Kind: host.SessionEnd}},
 		{"PreCompact", `"trigger":"auto"`, host.Event{}},
 	} {

@@ -84,7 +84,11 @@ func (Host) Parse(payload []byte) (host.Event, error) {
 		event.Unreported = strings.Contains(event.Call.Command, patchStart)
 	case "PostToolUse":
 		event.Kind, event.Call = host.PostTool, toolCall(object)
-		event.Failed = event.Call.Command != "" && !succeeded(event.Transcript, object.Get("tool_use_id").Str)
+		event.Output = host.Excerpt(object.Get("tool_response").Str)
+		if event.Call.Command != "" {
+			code, known := exitCode(event.Transcript, event.CallID)
+			event.Failed, event.ExitCode = !known || code != 0, max(code, 0)
+		}
 	case "Stop":
 		event.Kind, event.Continuing = host.Stop, object.Get("stop_hook_active").Bool()
 		event.Said = object.Get("last_assistant_message").Str

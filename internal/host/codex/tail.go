@@ -75,18 +75,18 @@ func (Host) Unhooked(_ string, offset int64) ([]host.Utterance, int64, error) {
 // resultPatience allows for the task that writes the rollout beside the hook.
 const resultPatience = 500 * time.Millisecond
 
-// succeeded looks up a command's exit code, which no payload carries. One that
-// cannot be found is no success.
-func succeeded(transcript, callID string) bool {
+// exitCode looks up what no payload carries. It is negative for a command that
+// Codex declined or could not start.
+func exitCode(transcript, callID string) (code int, known bool) {
 	if info, err := os.Stat(transcript); err != nil || !info.Mode().IsRegular() || callID == "" {
-		return false
+		return 0, false
 	}
 	for deadline := time.Now().Add(resultPatience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		for line := range tail(transcript, callID) {
 			if item := line.Get("payload.item"); item.Get("id").Str == callID && item.Get("exit_code").Exists() {
-				return item.Get("exit_code").Raw == "0"
+				return int(item.Get("exit_code").Int()), item.Get("exit_code").Type == gjson.Number
 			}
 		}
 	}
-	return false
+	return 0, false
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -16,6 +15,8 @@ const (
 	shellTool = "run_shell_command"
 	// changingTools matches the tools whose outcome an order or stop guard needs.
 	changingTools = shellTool + "|write_file|replace"
+	// watchedTools adds those that read files, after which a file's lessons are due.
+	watchedTools = changingTools + "|read_file|read_many_files|grep_search"
 )
 
 // toolCall reads what a call would do. Of any other tool only the name is known.
@@ -52,39 +53,4 @@ func toolCall(payload gjson.Result) tool.Call {
 // pathOf returns the file or folder that a call names, which may be relative.
 func pathOf(input gjson.Result) string {
 	return cmp.Or(input.Get("file_path").Str, input.Get("dir_path").Str)
-}
-
-// failed also reports a command that was cancelled or is still running. How a
-// command ended is told only in the text for the model.
-func failed(payload gjson.Result) bool {
-	response := payload.Get("tool_response")
-	if response.Get("error").Type != gjson.Null || payload.Get("tool_input.is_background").Bool() {
-		return true
-	}
-	if payload.Get("tool_name").Str != shellTool {
-		return false
-	}
-	text := strings.Join(texts(response.Get("llmContent")), "\n")
-	text = strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(text), "<untrusted_context>"), "</untrusted_context>")
-	text = strings.TrimSpace(text)
-	return hasAnyPrefix(text, "Command was ", "Command is running", "Command moved") || endedBadly(text)
-}
-
-// endedBadly reads only the fields after the output, which may quote such lines.
-func endedBadly(text string) bool {
-	for text != "" {
-		start := strings.LastIndexByte(text, '\n') + 1
-		field, value, _ := strings.Cut(strings.TrimSpace(text[start:]), ": ")
-		switch field {
-		case "Exit Code", "Signal":
-			if value != "0" && value != "(none)" {
-				return true
-			}
-		case "Background PIDs", "Process Group PGID":
-		default:
-			return false
-		}
-		text = text[:max(0, start-1)]
-	}
-	return false
 }

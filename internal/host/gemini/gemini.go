@@ -41,7 +41,8 @@ func (Host) Setup() host.Setup {
 		Transcripts:      []string{"tmp/*/chats/*.jsonl", "tmp/*/chats/*.json"},
 		Events: []host.Registration{
 			{Event: "SessionStart"}, {Event: "BeforeAgent"}, {Event: "BeforeTool"},
-			{Event: "AfterTool", Matcher: changingTools}, {Event: "AfterAgent"}, {Event: "SessionEnd"},
+			{Event: "AfterTool", Matcher: watchedTools, FormerMatchers: []string{changingTools}},
+			{Event: "AfterAgent"}, {Event: "SessionEnd"},
 		},
 		Timeout:            10 * time.Second,
 		TimeoutUnit:        time.Millisecond,
@@ -71,9 +72,11 @@ func (Host) Parse(payload []byte) (host.Event, error) {
 			event.Kind = host.Prompt
 		}
 	case "BeforeTool":
-		event.Kind, event.Call = host.PreTool, toolCall(object)
+		event.Kind, event.Call, event.DropsContext = host.PreTool, toolCall(object), true
 	case "AfterTool":
-		event.Kind, event.Call, event.Failed = host.PostTool, toolCall(object), failed(object)
+		ended := resultOf(object)
+		event.Kind, event.Call = host.PostTool, toolCall(object)
+		event.Failed, event.ExitCode, event.Output = ended.failed, ended.exitCode, host.Excerpt(ended.output)
 	case "AfterAgent":
 		event.Kind, event.Continuing = host.Stop, object.Get("stop_hook_active").Bool()
 		// After a block, the response repeats the one that was blocked.
@@ -90,7 +93,7 @@ func (Host) Parse(payload []byte) (host.Event, error) {
 // headless session, and a payload does not say whether there is a terminal.
 func (Host) Render(event host.Event, reply host.Reply) ([]byte, error) {
 	out := host.HookOutput{SystemMessage: reply.Notice}
-	if reply.Context != "" && (event.Kind == host.SessionStart || event.Kind == host.Prompt) {
+	if reply.Context != "" && (event.Kind == host.SessionStart || event.Kind == host.Prompt || event.Kind == host.PostTool) {
 		out.Specific = host.EventOutput{Event: event.Name, Context: explainEscapes(reply.Context)}
 	}
 	switch {

@@ -42,6 +42,7 @@ func TestACommandFailsByItsClosingLines(t *testing.T) {
 		"Output: a\nExit Code: 1\nok\nProcess Group PGID: 7":    false,
 		"Output: ok\nExit Code: 0\nSignal: (none)":              false,
 		"Output: no\nExit Code: 2\nProcess Group PGID: 7":       true,
+		"Command injection detected: the command was blocked.":  true,
 		"Output: (empty)\nSignal: 9":                            true,
 		"Command was cancelled by user before it could finish.": true,
 		"Command moved to background (PID: 7).":                 true,
