@@ -11,7 +11,8 @@ import (
 	"rlhf/internal/lesson"
 )
 
-const readers = "cat head tail less more bat nl tac wc cut sort uniq diff cmp strings xxd od hexdump base64 paste"
+// Readers lists the programs that only read the files that they are given.
+const Readers = "cat head tail less more bat nl tac wc cut sort uniq diff cmp strings xxd od hexdump base64 paste"
 
 func (w *walker) record(f frame, file File) {
 	if file.Path == "-" || f.env.remote {
@@ -66,7 +67,7 @@ func (w *walker) touch(inv *programs.Invocation, f frame) {
 	case "curl", "wget", "sort":
 		w.access(f, lesson.Modify, inv.Value("--output"), inv.Value("--output-document"))
 	}
-	if programs.Among(inv.Program, readers) {
+	if programs.Among(inv.Program, Readers) {
 		w.access(f, lesson.Read, inv.Operands...)
 	}
 }

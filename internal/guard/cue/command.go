@@ -1,0 +1,110 @@
+package cue
+
+import (
+	"slices"
+	"strings"
+
+	"rlhf/internal/guard"
+	"rlhf/internal/guard/programs"
+	"rlhf/internal/guard/shell"
+	"rlhf/internal/lesson"
+	"rlhf/internal/words"
+)
+
+// commandCues reads a command line. What it runs in the end counts, so
+// `uv run pytest` is met by pytest however that is started.
+func commandCues(text string) (cues []cue) {
+	runs := innermost(guard.ReadExample(strings.TrimPrefix(strings.Trim(text, "` "), "$ ")))
+	if doers := slices.DeleteFunc(slices.Clone(runs), onlyShows); len(doers) > 0 {
+		runs = doers
+	}
+	for _, run := range runs {
+		if strings.ContainsAny(run.Program, "*"+shell.Unknown) || run.Program == "" {
+			continue
+		}
+		wanted := commandOf(run)
+		metBy := func(c *Call, within []string) bool {
+			return slices.ContainsFunc(c.action.Runs(), func(ran shell.Run) bool { return ran.Matches(wanted) && c.action.RunsWithin(ran, within) })
+		}
+		cues = append(cues, cue{Match{Kind: Command, Cue: text, Key: keyOfCommand(wanted)}, metBy})
+	}
+	return cues
+}
+
+// innermost leaves out the wrappers. One stays in place of a package's script
+// or a bare shell, whose name says nothing.
+func innermost(runs []shell.Run) (kept []shell.Run) {
+	for i := 0; i < len(runs); i++ {
+		if !wraps(runs, i) {
+			kept = append(kept, runs[i])
+			continue
+		}
+		inner := runs[i+1]
+		isScript := words.Among(runs[i].Program, "pnpm yarn bun") && words.Among(runs[i].Sub(), "run") && !programs.Known(inner.Program)
+		if isScript || len(inner.Args) == 0 && (inner.IsShell() || words.Among(inner.Program, "python node")) {
+			kept = append(kept, runs[i])
+			i++
+		}
+	}
+	return kept
+}
+
+func wraps(runs []shell.Run, i int) bool {
+	return i+1 < len(runs) && len(runs[i+1].Via) > len(runs[i].Via)
+}
+
+// onlyShows reports whether a run prints what is there already, or nothing.
+func onlyShows(run shell.Run) bool {
+	const viewers = "cd pushd popd pwd ls tree find fd echo printf true false test [ set export rlhf " +
+		"grep rg ag ack sed awk jq yq tr tee xargs " + shell.Readers
+	return words.Among(run.Program, viewers) || run.Program == "git" && words.Among(run.Operand(0), "diff show log grep blame status ls-files")
+}
+
+// commandOf keeps what a call must have too. A lesson on a task, such as
+// testing, matters most when the task is run with other flags.
+func commandOf(run shell.Run) lesson.Command {
+	c := lesson.Command{Program: run.Program, Sub: run.Operands[:run.Depth]}
+	for _, operand := range run.Operands[run.Depth:] {
+		if strings.Trim(operand, "*./…") != "" && !strings.Contains(operand, shell.Unknown) {
+			c.Args = append(c.Args, operand)
+		}
+	}
+	if !slices.ContainsFunc(programs.Tasks, run.Does) {
+		for _, flag := range run.Flags {
+			c.Flags = append(c.Flags, flag.Name)
+		}
+	}
+	return c
+}
+
+func keyOfCommand(c lesson.Command) Key {
+	for _, list := range [][]string{c.Args, c.Flags, c.Sub} {
+		for _, word := range slices.Backward(list) {
+			isShortFlag := strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--")
+			if !strings.Contains(word, "*") && !isShortFlag {
+				return keyOf("run", c.Program, stem(word))
+			}
+		}
+	}
+	return keyOf("run", c.Program)
+}
+
+// stem drops what matching overlooks in a word: a package's version, and the ends of a path.
+func stem(word string) string {
+	word = strings.TrimPrefix(word, "./")
+	if end := strings.IndexAny(word[min(1, len(word)):], "@=<>~[!"); end >= 0 {
+		word = word[:end+1]
+	}
+	return strings.TrimSuffix(word, "/")
+}
+
+func appendRunKeys(keys []Key, run shell.Run) []Key {
+	keys = append(keys, keyOf("run", run.Program))
+	for _, operand := range run.Operands {
+		keys = append(keys, keyOf("run", run.Program, stem(operand)))
+	}
+	for _, flag := range run.Flags {
+		keys = append(keys, keyOf("run", run.Program, stem(flag.Name)), keyOf("run", run.Program, stem(flag.Value)))
+	}
+	return keys
+}
