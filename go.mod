@@ -22,6 +22,8 @@ require (
 
 require github.com/klauspost/compress v1.21.0
 
+require github.com/clipperhouse/uax29/v2 v2.7.0
+
 require (
 	github.com/chromedp/cdproto v0.161.4 // indirect
 	github.com/chromedp/chromedp v0.24.8

@@ -41,6 +41,7 @@ func TestAgreesWithSentenceTransformers(t *testing.T) {
 	}{
 		{"fast", nil},
 		{"better", map[embed.Kind]string{embed.Query: "query: ", embed.Passage: "passage: "}},
+		{"multilingual", nil},
 	}
 	texts := slices.Concat(variedTexts(textCount), everyCharacter())
 	var requests []request

@@ -30,19 +30,23 @@ func newModelCmd(a *runner) *cobra.Command {
 
 func newModelPullCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
-		Use:   "pull [fast|better|HUB_NAME|FOLDER]",
+		Use:   "pull [fast|better|multilingual|HUB_NAME|FOLDER]",
 		Short: "Fetch and prepare a model, and use it from now on",
 		Long: `Fetch a model from the Hugging Face hub or copy it from a folder, verify and
 prepare it, and use it in all your projects from now on.
 
-  fast     sentence-transformers/all-MiniLM-L6-v2, 91 MB (the default)
-  better   intfloat/e5-small-v2, 134 MB
+  fast           sentence-transformers/all-MiniLM-L6-v2, 91 MB (the default)
+  better         intfloat/e5-small-v2, 134 MB
+  multilingual   sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2, 480 MB
+
+The first two read only English. With multilingual, a request in one language
+finds a lesson in another.
 
 A model that is already here is only checked, and repaired if it is damaged.
 HF_ENDPOINT, HF_TOKEN, HF_HOME, HF_HUB_OFFLINE and HTTPS_PROXY apply.`,
-		Example:           "  rlhf model pull\n  rlhf model pull better\n  rlhf model pull ~/Downloads/all-MiniLM-L6-v2",
+		Example:           "  rlhf model pull\n  rlhf model pull multilingual\n  rlhf model pull ~/Downloads/all-MiniLM-L6-v2",
 		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: cobra.FixedCompletions([]string{model.Fast, model.Better}, cobra.ShellCompDirectiveDefault),
+		ValidArgsFunction: cobra.FixedCompletions([]string{model.Fast, model.Better, model.Multilingual}, cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			pulled, err := a.pullModel(cmd.Context(), append(args, model.Fast)[0])
 			if err != nil {

@@ -20,6 +20,9 @@ const (
 	wordRowSize     = Dim + 4 + sealSize // int8 values and their scale
 	positionRowSize = 4*Dim + sealSize
 	normSize        = 2 * 4 * Dim
+	// A Unigram vocabulary is cut into small blocks of 32-bit cells.
+	cellBlockSize = 1024
+	cellsPerBlock = (cellBlockSize - sealSize) / 4
 )
 
 // header opens the file. The place of everything else follows from it.
@@ -34,6 +37,7 @@ type header struct {
 	Prefixed       uint32
 	Epsilon        float32
 	Name           [256]byte
+	Tokenizer      uint32
 }
 
 // headerOf views the start of a file, which is quicker than decoding it.
@@ -45,7 +49,7 @@ func (h *header) name() string { return string(bytes.TrimRight(h.Name[:], "\x00"
 func (h *header) plausible() bool {
 	within := func(n, low, high uint32) bool { return low <= n && n <= high }
 	return within(h.Layers, 1, 48) && within(h.Inner, 1, 8192) && h.Inner%kernel.DepthUnit == 0 &&
-		within(h.Words, 1, 1<<20) && within(h.MaxTokens, 2, 8192) && h.VocabularySize < 1<<28
+		within(h.Words, 1, 1<<20) && within(h.MaxTokens, 2, 8192) && h.VocabularySize < 1<<28 && h.Tokenizer <= unigramTokenizer
 }
 
 // table is a run of equal blocks, each ending with its own checksum, so that
@@ -56,6 +60,13 @@ func (t table) end() int { return t.offset + t.blockSize*t.count }
 
 func (t table) block(file []byte, i int) []byte {
 	return file[t.offset+i*t.blockSize:][:t.blockSize]
+}
+
+// fill spreads data over the blocks, around their checksums.
+func (t table) fill(file, data []byte) {
+	for i := range t.count {
+		data = data[copy(t.block(file, i)[:t.blockSize-sealSize], data):]
+	}
 }
 
 // layout lists the tables in file order. They leave no gaps, so that every
@@ -72,11 +83,15 @@ func (h *header) layout() layout {
 	inner := int(h.Inner)
 	layerSize := 2*normSize + kernel.PackedSize(Dim, 3*Dim) + kernel.PackedSize(Dim, Dim) +
 		kernel.PackedSize(Dim, inner) + kernel.PackedSize(inner, Dim)
+	vocabularyBlock, vocabularyBlocks := padded(int(h.VocabularySize)), 1
+	if h.Tokenizer == unigramTokenizer {
+		vocabularyBlock, vocabularyBlocks = cellBlockSize, int(h.VocabularySize/4+cellsPerBlock-1)/cellsPerBlock
+	}
 	return layout{
 		header:     next(headerSize, 1),
 		norm:       next(padded(normSize), 1),
 		layers:     next(padded(layerSize), int(h.Layers)),
-		vocabulary: next(padded(int(h.VocabularySize)), 1),
+		vocabulary: next(vocabularyBlock, vocabularyBlocks),
 		positions:  next(positionRowSize, int(h.MaxTokens)),
 		words:      next(wordRowSize, int(h.Words)),
 	}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/edsrzf/mmap-go"
 
@@ -43,7 +44,9 @@ type Model struct {
 	header header
 	layout layout
 
-	vocabulary func() (wordpiece.Vocabulary, error)
+	wordPieces func() (wordpiece.Vocabulary, error)
+	// soundBlocks marks the blocks of a Unigram vocabulary that have been checked.
+	soundBlocks []atomic.Bool
 	// layerChecks holds a check for each layer, which runs at most once.
 	layerChecks []func() error
 	workspaces  sync.Pool
@@ -58,7 +61,8 @@ func Open(path string) (*Model, error) {
 	if err := m.readHeader(); err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
-	m.vocabulary = sync.OnceValues(m.loadVocabulary)
+	m.wordPieces = sync.OnceValues(m.loadWordPieces)
+	m.soundBlocks = make([]atomic.Bool, m.layout.vocabulary.count)
 	for i := range m.layout.layers.count {
 		m.layerChecks = append(m.layerChecks, sync.OnceValue(func() error { return m.loadLayer(i) }))
 	}
@@ -99,17 +103,6 @@ func (m *Model) readHeader() error {
 	return nil
 }
 
-func (m *Model) loadVocabulary() (none wordpiece.Vocabulary, err error) {
-	if err := m.check(m.layout.vocabulary, 0); err != nil {
-		return none, err
-	}
-	vocabulary, err := wordpiece.Load(m.layout.vocabulary.block(m.file, 0)[:m.header.VocabularySize])
-	if err != nil {
-		return none, m.damaged(err.Error())
-	}
-	return vocabulary, nil
-}
-
 func (m *Model) loadLayer(i int) error {
 	t := m.layout.layers
 	start := t.offset + i*t.blockSize
@@ -137,26 +130,9 @@ func (m *Model) ID() string { return hex.EncodeToString(m.header.ID[:]) }
 // Symmetric reports whether queries and passages are encoded alike.
 func (m *Model) Symmetric() bool { return m.header.Prefixed == 0 }
 
-// Tokens returns the ids that Encode reads, or nil if the vocabulary is damaged.
-func (m *Model) Tokens(text string, kind Kind) []int32 {
-	tokens, _ := m.tokenize(text, kind)
-	return tokens
-}
-
-func (m *Model) tokenize(text string, kind Kind) ([]int32, error) {
-	vocabulary, err := m.vocabulary()
-	if err != nil {
-		return nil, err
-	}
-	switch {
-	case m.Symmetric():
-	case kind == Query:
-		text = "query: " + text
-	default:
-		text = "passage: " + text
-	}
-	return vocabulary.Encode(text, int(m.header.MaxTokens)), nil
-}
+// Multilingual reports whether the model reads other languages than English.
+// Among the models that Prepare takes, those are the ones with a Unigram tokenizer.
+func (m *Model) Multilingual() bool { return m.header.Tokenizer == unigramTokenizer }
 
 // Verify checks every byte of the file.
 func (m *Model) Verify() error {

@@ -13,7 +13,6 @@ import (
 	"github.com/natefinch/atomic"
 
 	"rlhf/internal/embed/kernel"
-	"rlhf/internal/embed/wordpiece"
 	"rlhf/internal/words"
 )
 
@@ -34,12 +33,18 @@ func Prepare(sourceDir, name, outPath string) error {
 	return nil
 }
 
+// Supported says why Prepare would refuse a model, as far as its small files tell.
+func Supported(sourceDir string) error {
+	_, err := readSource(sourceDir)
+	return err
+}
+
 func convert(dir, name string) ([]byte, error) {
 	s, err := readSource(dir)
 	if err != nil {
 		return nil, err
 	}
-	vocabulary, err := packVocabulary(filepath.Join(dir, "vocab.txt"), int(s.bert.Words))
+	vocabulary, err := packVocabulary(s)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +58,7 @@ func convert(dir, name string) ([]byte, error) {
 	}
 	l := h.layout()
 	file := make([]byte, l.words.end())
-	copy(l.vocabulary.block(file, 0), vocabulary)
+	l.vocabulary.fill(file, vocabulary)
 	copy(l.norm.block(file, 0), packNorm(t, "embeddings.LayerNorm"))
 	writeWords(file, l.words, t)
 	writePositions(file, l.positions, t, s)
@@ -67,22 +72,11 @@ func convert(dir, name string) ([]byte, error) {
 	return file, nil
 }
 
-func packVocabulary(path string, embeddings int) ([]byte, error) {
-	text, err := readText(path)
-	if err != nil {
-		return nil, err
-	}
-	if lines := bytes.Count(bytes.TrimSpace(text), []byte("\n")) + 1; lines > embeddings {
-		return nil, fmt.Errorf("vocab.txt has %d words and config.json %d; use the files of one model", lines, embeddings)
-	}
-	return wordpiece.Pack(text)
-}
-
 func newHeader(s *source, name string, vocabularySize int) (*header, error) {
 	h := &header{
 		Magic: [len(magic)]byte([]byte(magic)), Layers: s.bert.Layers, Inner: s.bert.Inner, Words: s.bert.Words,
 		MaxTokens:      min(s.sentence.MaxTokens, uint32(s.bert.Positions)),
-		VocabularySize: uint32(vocabularySize), Epsilon: s.bert.Epsilon,
+		VocabularySize: uint32(vocabularySize), Epsilon: s.bert.Epsilon, Tokenizer: s.tokenizerKind,
 	}
 	if slices.Contains(words.Split(name), "e5") {
 		h.Prefixed = 1
@@ -113,15 +107,14 @@ func finish(file []byte, h *header) {
 }
 
 func writeWords(file []byte, rows table, t *tensors) {
-	embeddings := t.get("embeddings.word_embeddings.weight", rows.count, Dim)
-	for i := range rows.count {
-		values, block := row(embeddings, i), rows.block(file, i)
+	t.eachRow("embeddings.word_embeddings.weight", rows.count, func(i int, values []float32) {
+		block := rows.block(file, i)
 		scale := max(slices.Max(values), -slices.Min(values), 1e-20) / 127
 		for d, v := range values {
 			block[d] = byte(int8(math.RoundToEven(float64(v / scale))))
 		}
 		floats(block[Dim:])[0] = scale
-	}
+	})
 }
 
 // writePositions adds in the first segment's embedding, as a text has no other.

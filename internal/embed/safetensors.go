@@ -50,14 +50,34 @@ func (t *tensors) get(name string, shape ...int) []float32 {
 	}
 	values := make([]float32, count)
 	if t.err == nil {
-		if err := t.read(name, shape, values); err != nil {
-			t.err = fmt.Errorf("model.safetensors: tensor %s %w", name, err)
+		data, err := t.find(name, shape, count)
+		if err == nil {
+			err = decode(data, values)
 		}
+		t.note(name, err)
 	}
 	return values
 }
 
-func (t *tensors) read(name string, shape []int, values []float32) error {
+// eachRow spares a large matrix of width Dim a second copy in memory.
+func (t *tensors) eachRow(name string, rows int, use func(i int, values []float32)) {
+	data, err := t.find(name, []int{rows, Dim}, rows*Dim)
+	values := make([]float32, Dim)
+	for i := 0; err == nil && i < rows; i++ {
+		if err = decode(data[4*Dim*i:], values); err == nil {
+			use(i, values)
+		}
+	}
+	t.note(name, err)
+}
+
+func (t *tensors) note(name string, err error) {
+	if t.err == nil && err != nil {
+		t.err = fmt.Errorf("model.safetensors: tensor %s %w", name, err)
+	}
+}
+
+func (t *tensors) find(name string, shape []int, count int) ([]byte, error) {
 	entry, found := t.entries[name]
 	if !found {
 		entry, found = t.entries["bert."+name]
@@ -65,15 +85,18 @@ func (t *tensors) read(name string, shape []int, values []float32) error {
 	start, end := entry.Offsets[0], entry.Offsets[1]
 	switch {
 	case !found:
-		return errors.New("is missing; use the weights that belong to config.json")
+		return nil, errors.New("is missing; use the weights that belong to config.json")
 	case entry.Type != "F32":
-		return fmt.Errorf("has type %s; use the model's F32 weights", entry.Type)
+		return nil, fmt.Errorf("has type %s; use the model's F32 weights", entry.Type)
 	case !slices.Equal(entry.Shape, shape):
-		return fmt.Errorf("has shape %v instead of %v; use the weights that belong to config.json", entry.Shape, shape)
-	case start > end || end > uint64(len(t.data)) || end-start != 4*uint64(len(values)):
-		return errors.New("is cut short; download the file again")
+		return nil, fmt.Errorf("has shape %v instead of %v; use the weights that belong to config.json", entry.Shape, shape)
+	case start > end || end > uint64(len(t.data)) || end-start != 4*uint64(count):
+		return nil, errors.New("is cut short; download the file again")
 	}
-	data := t.data[start:end]
+	return t.data[start:end], nil
+}
+
+func decode(data []byte, values []float32) error {
 	for i := range values {
 		v := math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
 		if usable := -largestWeight < v && v < largestWeight; !usable {

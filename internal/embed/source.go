@@ -30,11 +30,15 @@ type source struct {
 	}
 	sentence struct {
 		MaxTokens uint32 `json:"max_seq_length"`
+		LowerCase bool   `json:"do_lower_case"`
 	}
 	tokenizer struct {
 		LowerCase bool `json:"do_lower_case"`
 	}
 	pooling map[string]any
+
+	tokenizerKind  uint32
+	vocabularyPath string
 }
 
 // readSource needs config.json. Without the other files, the defaults of
@@ -54,6 +58,10 @@ func readSource(dir string) (*source, error) {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
+	}
+	var err error
+	if s.tokenizerKind, s.vocabularyPath, err = tokenizerOf(dir); err != nil {
+		return nil, err
 	}
 	if problem := s.unsupported(); problem != "" {
 		return nil, fmt.Errorf("%s; use an uncased BERT model with hidden size %d and mean pooling, such as all-MiniLM-L6-v2", problem, Dim)
@@ -95,8 +103,10 @@ func (s *source) unsupported() string {
 		return fmt.Sprintf("positions are %q instead of absolute", b.PositionType)
 	case b.Segments == 0 || b.Epsilon <= 0:
 		return "type_vocab_size and layer_norm_eps must be positive"
-	case !s.tokenizer.LowerCase:
+	case s.tokenizerKind == wordPieceTokenizer && !s.tokenizer.LowerCase:
 		return "the tokenizer is cased"
+	case s.tokenizerKind == unigramTokenizer && s.sentence.LowerCase:
+		return "sentence_bert_config.json asks for lower case, which the tokenizer does not give"
 	case !s.poolsByMean():
 		return "the pooling is not the mean of the tokens"
 	}

@@ -39,7 +39,7 @@ type Puller interface {
 }
 
 // Pull makes a model the chosen one, after fetching and preparing whatever of
-// it is missing or damaged. It takes Fast, Better, a hub name or a folder.
+// it is missing or damaged. It takes a short name, a hub name or a folder.
 func Pull(ctx context.Context, from string, puller Puller) (Pulled, error) {
 	src, err := parseSource(from)
 	if err != nil {
@@ -123,7 +123,7 @@ func (p pull) fetch(ctx context.Context) (files.Snapshot, error) {
 	if p.Folder != "" {
 		snapshot, err := files.Describe(p.Folder, modelFiles)
 		if err != nil {
-			return snapshot, fmt.Errorf("%w; a model's folder holds config.json, vocab.txt and %s", err, weightsFile)
+			return snapshot, fmt.Errorf("%w; a model's folder holds config.json, %s, and vocab.txt or tokenizer.json", err, weightsFile)
 		}
 		return snapshot, snapshot.Copy(p.Folder, p.staging)
 	}

@@ -8,13 +8,15 @@ import (
 	"path/filepath"
 	"strings"
 
+	"rlhf/internal/embed"
 	"rlhf/internal/embed/model/files"
 )
 
-// The short names of the two standard models.
+// The short names of the standard models.
 const (
-	Fast   = "fast"
-	Better = "better"
+	Fast         = "fast"
+	Better       = "better"
+	Multilingual = "multilingual"
 )
 
 const (
@@ -30,20 +32,21 @@ var standard = [...]struct {
 }{
 	{Fast, "sentence-transformers/all-MiniLM-L6-v2", "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"},
 	{Better, "intfloat/e5-small-v2", "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1"},
+	{Multilingual, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"},
 }
 
 // modelFiles let sentence-transformers load the folder too. The weights come
 // last, so that a model of another kind fails before the long download.
 var modelFiles = []files.File{
 	{Name: "config.json"},
-	{Name: "vocab.txt"},
+	{Name: "vocab.txt", Optional: true},
 	{Name: "modules.json", Optional: true},
 	{Name: "sentence_bert_config.json", Optional: true},
 	{Name: "1_Pooling/config.json", Optional: true},
 	{Name: "tokenizer_config.json", Optional: true},
 	{Name: "special_tokens_map.json", Optional: true},
 	{Name: "tokenizer.json", Optional: true},
-	{Name: weightsFile},
+	{Name: weightsFile, Worthwhile: embed.Supported},
 }
 
 // source is where a model comes from: the hub, unless Folder is set.
@@ -65,7 +68,7 @@ func parseSource(text string) (source, error) {
 		return source{Name: nameOfFolder(dir), Folder: dir}, err
 	}
 	if !files.IsName(text) {
-		return source{}, fmt.Errorf("%q is neither a folder nor a model's name; give fast, better, OWNER/NAME on the Hugging Face hub, or a folder", text)
+		return source{}, fmt.Errorf("%q is neither a folder nor a model's name; give fast, better, multilingual, OWNER/NAME on the Hugging Face hub, or a folder", text)
 	}
 	return source{Name: text}, nil
 }

@@ -94,6 +94,9 @@ func (e *Encoder) Name() string {
 	return e.model.Name()
 }
 
+// Multilingual reports whether the model in use reads other languages than English.
+func (e *Encoder) Multilingual() bool { return e.usable() != nil && e.model.Multilingual() }
+
 // Fault returns why a model that is installed went unused, if it did.
 func (e *Encoder) Fault() error {
 	if errors.Is(e.err, model.ErrMissing) {

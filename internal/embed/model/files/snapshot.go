@@ -14,6 +14,8 @@ import (
 type File struct {
 	Name     string
 	Optional bool
+	// Worthwhile, if set, looks at the files before this one, and can spare its download.
+	Worthwhile func(dir string) error
 }
 
 // Snapshot lists the files of one revision.

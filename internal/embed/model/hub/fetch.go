@@ -39,6 +39,11 @@ func (c *Client) fromHub(ctx context.Context, repo string, wanted []files.File, 
 	snapshot := files.Snapshot{Files: map[string]files.Digest{}}
 	downloads := dir + downloadsSuffix
 	for _, each := range wanted {
+		if each.Worthwhile != nil {
+			if err := each.Worthwhile(dir); err != nil {
+				return files.Snapshot{}, err
+			}
+		}
 		var file remote
 		err := c.patiently(ctx, func() (err error) {
 			file, err = c.lookUp(ctx, repo, cmp.Or(snapshot.Revision, "main"), each.Name)
