@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"host", "llm"},
 	{"english"},
 	{"guard", "embed", "store"},
-	{"config", "project", "redact", "jsonl", "disk", "process", "testenv"},
+	{"config", "project", "redact", "jsonl", "disk", "process", "boot", "testenv"},
 	{"lesson", "words"},
 }
 
@@ -58,6 +58,15 @@ func TestImportsPointDown(t *testing.T) {
 			if strings.HasPrefix(pkg, "lesson") && (path == "os" || strings.HasPrefix(path, "os/") || strings.HasPrefix(path, "net")) {
 				t.Errorf("%s imports %s, and must do no I/O", pkg, path)
 			}
+		}
+	}
+}
+
+// Go initialises whatever else is ready before it gets to these, and they are dear themselves.
+func TestAHookStartsBeforeTheHeavyPackages(t *testing.T) {
+	for _, path := range imports(t, "Deps")["hook/early"] {
+		if path == "unique" || strings.HasPrefix(path, "modernc.org/") || strings.Contains(path, "jsonschema") || strings.Contains(path, "spf13") {
+			t.Errorf("hook depends on %s (net and net/url bring in unique)", path)
 		}
 	}
 }

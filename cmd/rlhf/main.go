@@ -6,12 +6,14 @@ import (
 	"runtime/debug"
 
 	"rlhf/internal/cli"
+	"rlhf/internal/hook/early"
 )
 
 // softMemoryLimit makes the collector work harder before a long job doubles its heap.
 const softMemoryLimit = 300 << 20
 
 func main() {
+	early.Finish(cli.EffectOf)
 	if len(os.Args) > 1 && os.Args[1] != "hook" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(softMemoryLimit)
 	}

@@ -15,6 +15,7 @@ import (
 	"rlhf/internal/english"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	_ "rlhf/internal/store/sqlite"
 )
 
 var screenshots = flag.String("screenshots", "", "save a picture of each page in this `folder`")

@@ -10,6 +10,7 @@ import (
 
 	"rlhf/internal/app"
 	"rlhf/internal/lesson"
+	_ "rlhf/internal/store/sqlite"
 )
 
 const year = 365 * 24 * time.Hour

@@ -11,6 +11,7 @@ import (
 
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	_ "rlhf/internal/store/sqlite"
 )
 
 // contents is all that a backup must carry.

@@ -36,8 +36,8 @@ func onlyWith(declared map[string]string, flags ...string) map[string]string {
 	return declared
 }
 
-// effectOf reads a command line as Main would, and runs nothing.
-func effectOf(args []string) guard.Effect {
+// EffectOf reads a command line as Main would, and runs nothing.
+func EffectOf(args []string) guard.Effect {
 	vague := strings.Contains(strings.Join(args, ""), shell.Unknown)
 	cmd, rest, err := rootFor(&runner{}, args).Find(args)
 	if err == nil {

@@ -19,7 +19,7 @@ func TestApprovalOfEveryCommand(t *testing.T) {
 	var walk func(cmd *cobra.Command, spelling []string)
 	walk = func(cmd *cobra.Command, spelling []string) {
 		free := slices.Contains(strings.Split(unasked, "|"), strings.TrimSpace(strings.TrimPrefix(cmd.CommandPath(), "rlhf")))
-		if got := effectOf(spelling); (got != guard.NeedsApproval) != free {
+		if got := EffectOf(spelling); (got != guard.NeedsApproval) != free {
 			t.Errorf("%q has effect %d", spelling, got)
 		}
 		for name := range strings.FieldsSeq(strings.ReplaceAll(cmd.Annotations[keyUnless]+" "+cmd.Annotations[keyOnlyWith], ",", "")) {

@@ -138,7 +138,7 @@ func explain(mem *app.App, call tool.Call) (explanation, error) {
 			e.Verdict = cmp.Or(e.Verdict, string(l.Guard.Mode))
 		}
 	}
-	if what, tampers := mem.Enforcer.Tampering(judgement.Action, effectOf); tampers {
+	if what, tampers := mem.Enforcer.Tampering(judgement.Action, EffectOf); tampers {
 		e.Tampering, e.Verdict = what, cmp.Or(e.Verdict, string(lesson.Ask))
 	}
 	if what, endangers := mem.Rules.Endangered(judgement.Action); endangers {

@@ -22,7 +22,7 @@ for ` + "`rlhf doctor`" + `. RLHF_DISABLE=1 silences it.`,
 			if len(args) == 0 {
 				return cmd.Help()
 			}
-			hook.Run(args[0], a.In, a.Out, effectOf)
+			hook.Run(args[0], a.In, a.Out, EffectOf)
 			return nil
 		},
 	}

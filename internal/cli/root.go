@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/hook"
 	"rlhf/internal/lesson"
 	"rlhf/internal/store"
+	_ "rlhf/internal/store/sqlite" // the index's driver
 )
 
 // Streams are a process's standard streams. Data goes to Out, messages to Err.
@@ -27,11 +27,6 @@ var errReported = errors.New("already reported")
 
 // Main runs rlhf and returns its exit status.
 func Main(args []string, streams Streams) int {
-	// No flag error can make a hook fail. It builds the command tree only to judge a call that runs rlhf.
-	if len(args) == 2 && args[0] == "hook" && args[1] != "" && args[1][0] != '-' {
-		hook.Run(args[1], streams.In, streams.Out, effectOf)
-		return 0
-	}
 	root := rootFor(&runner{Streams: streams}, args)
 	root.SetArgs(args)
 	err := root.ExecuteContext(context.Background())

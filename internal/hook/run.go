@@ -26,6 +26,15 @@ const (
 	catchUpTime = 1200 * time.Millisecond
 )
 
+// HostIn recognises the command line of a hook call. It parses no flags, so
+// that no flag error can make a hook fail.
+func HostIn(args []string) (name string, isHook bool) {
+	if len(args) != 2 || args[0] != "hook" || args[1] == "" || args[1][0] == '-' {
+		return "", false
+	}
+	return args[1], true
+}
+
 // Run answers one hook call, and the process must then exit with status 0.
 // Whatever goes wrong is left for doctor, and the agent goes on.
 func Run(hostName string, stdin io.Reader, stdout io.Writer, effectOf guard.EffectOf) {

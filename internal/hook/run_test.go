@@ -16,6 +16,7 @@ import (
 	"rlhf/internal/host"
 	"rlhf/internal/host/claude"
 	"rlhf/internal/lesson"
+	_ "rlhf/internal/store/sqlite"
 )
 
 type panicking struct{ claude.Host }

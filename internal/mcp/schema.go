@@ -6,7 +6,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"rlhf/internal/learn/proposal"
+	"rlhf/internal/learn/proposal/choices"
 	"rlhf/internal/lesson"
 )
 
@@ -21,8 +21,8 @@ type limit int
 
 // argumentSchemas says what a Go type cannot: the choices and the bounds.
 func argumentSchemas() map[reflect.Type]*jsonschema.Schema {
-	schemas := proposal.Choices()
-	schemas[reflect.TypeFor[lesson.Signal]()] = proposal.OneOf(lesson.Positive, lesson.Negative)
+	schemas := choices.Schemas()
+	schemas[reflect.TypeFor[lesson.Signal]()] = choices.OneOf(lesson.Positive, lesson.Negative)
 	schemas[reflect.TypeFor[limit]()] = &jsonschema.Schema{Type: "integer", Minimum: new(1.0), Maximum: new(float64(maxLimit))}
 	return schemas
 }

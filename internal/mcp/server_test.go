@@ -16,6 +16,7 @@ import (
 	"rlhf/internal/app"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	_ "rlhf/internal/store/sqlite"
 )
 
 const billing = "Back up the billing database before any migration"

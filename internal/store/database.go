@@ -5,13 +5,11 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 
-	sqlite3 "modernc.org/sqlite/lib"
-
+	"rlhf/internal/boot"
 	"rlhf/internal/disk"
 )
 
@@ -30,9 +28,10 @@ func openDatabase(path string) (*database, error) {
 	if path != "" {
 		name = fileURI(filepath.ToSlash(path)) + "?mode=rw&_pragma=busy_timeout(5000)"
 	}
+	boot.Need()
 	pool, err := sql.Open("sqlite", name)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; import _ \"rlhf/internal/store/sqlite\"", err)
 	}
 	conn, err := pool.Conn(context.Background())
 	if err != nil {
@@ -48,7 +47,7 @@ func openDatabase(path string) (*database, error) {
 
 // fileURI gives a UNC path an empty authority, or SQLite would take the server for one.
 func fileURI(path string) string {
-	escaped := (&url.URL{Path: path}).EscapedPath()
+	escaped := strings.NewReplacer("%", "%25", "?", "%3F", "#", "%23", " ", "%20").Replace(path)
 	if strings.HasPrefix(path, "//") {
 		return "file://" + escaped
 	}
@@ -135,9 +134,9 @@ func (d *database) one(query string, args []any, columns ...any) (found bool, er
 
 func (d *database) check(err error) error {
 	switch sqliteCode(err) & 0xff {
-	case sqlite3.SQLITE_OK:
+	case sqliteOK:
 		return err
-	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+	case sqliteCorrupt, sqliteNotADB:
 		return d.damaged(err)
 	}
 	return fmt.Errorf("index: %w", err)

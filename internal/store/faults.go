@@ -13,33 +13,49 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
 )
 
+// sqliteError is the driver's error, which this package does not import.
+type sqliteError interface {
+	error
+	Code() int
+}
+
+// SQLite's result codes.
+const (
+	sqliteOK       = 0
+	sqliteReadOnly = 8
+	sqliteCorrupt  = 11
+	sqliteFull     = 13
+	sqliteNotADB   = 26
+	sqliteWrite    = 778
+	sqliteShmOpen  = 4618
+	sqliteShmSize  = 4874
+)
+
 // IsReadOnly reports whether an error means that the store cannot be written
 // to, for want of permission or of room.
 func IsReadOnly(err error) bool {
-	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || sqliteCode(err)&0xff == sqlite3.SQLITE_READONLY || IsFull(err)
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || sqliteCode(err)&0xff == sqliteReadOnly || IsFull(err)
 }
 
 // IsFull reports whether an error means that a file could not grow.
 func IsFull(err error) bool {
 	switch sqliteCode(err) {
-	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE, sqlite3.SQLITE_IOERR_SHMOPEN:
+	case sqliteFull, sqliteWrite, sqliteShmSize, sqliteShmOpen:
 		return true
 	}
 	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
 }
 
 func sqliteCode(err error) int {
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+	if failure, ok := errors.AsType[sqliteError](err); ok {
 		return failure.Code()
 	}
-	return sqlite3.SQLITE_OK
+	return sqliteOK
 }
 
 // Corrupt reports whether the index has proved damaged. Close then removes it.
@@ -130,7 +146,7 @@ func isTemporary(name, of string) bool {
 // IsTransient reports an error that is the store's or the moment's, and not that of the data at hand.
 func IsTransient(err error) bool {
 	_, onDisk := errors.AsType[*fs.PathError](err)
-	return onDisk || sqliteCode(err) != sqlite3.SQLITE_OK || errors.Is(err, ErrBusy) || errors.Is(err, ErrNewer) ||
+	return onDisk || sqliteCode(err) != sqliteOK || errors.Is(err, ErrBusy) || errors.Is(err, ErrNewer) ||
 		errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }
 

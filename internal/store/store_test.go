@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"rlhf/internal/lesson"
+	_ "rlhf/internal/store/sqlite"
 )
 
 type fataler interface {

@@ -11,6 +11,7 @@ import (
 	"rlhf/internal/lesson"
 	"rlhf/internal/report"
 	"rlhf/internal/store"
+	_ "rlhf/internal/store/sqlite"
 )
 
 func TestEmptyProject(t *testing.T) {

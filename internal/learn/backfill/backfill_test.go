@@ -16,6 +16,7 @@ import (
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/store/erase"
+	_ "rlhf/internal/store/sqlite"
 )
 
 const yarn = "Never use yarn in this project"

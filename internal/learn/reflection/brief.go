@@ -15,7 +15,7 @@ import (
 
 	"rlhf/internal/english"
 	"rlhf/internal/jsonl"
-	"rlhf/internal/learn/proposal"
+	"rlhf/internal/learn/proposal/choices"
 	"rlhf/internal/learn/rules"
 	"rlhf/internal/lesson"
 	"rlhf/internal/redact"
@@ -57,7 +57,7 @@ type answer struct {
 }
 
 func schemaOf[T any]() (json.RawMessage, error) {
-	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: proposal.Choices()})
+	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: choices.Schemas()})
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"rlhf/internal/jsonl"
 	"rlhf/internal/store"
+	_ "rlhf/internal/store/sqlite"
 )
 
 // Whatever git does to the folder, the journal has each line that was written

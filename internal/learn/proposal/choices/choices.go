@@ -1,4 +1,6 @@
-package proposal
+// Package choices describes to a model the fields of a proposal that have a
+// fixed set of values. It stands apart so that hooks do not import jsonschema.
+package choices
 
 import (
 	"reflect"
@@ -9,8 +11,8 @@ import (
 	"rlhf/internal/lesson"
 )
 
-// Choices gives the schemas of those types in a proposal that have a fixed set of values.
-func Choices() map[reflect.Type]*jsonschema.Schema {
+// Schemas gives the schemas of those types in a proposal that have a fixed set of values.
+func Schemas() map[reflect.Type]*jsonschema.Schema {
 	return map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[lesson.Type]():      OneOf(lesson.Types...),
 		reflect.TypeFor[lesson.GuardMode](): OneOf(lesson.GuardModes...),
