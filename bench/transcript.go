@@ -44,7 +44,7 @@ func (p *project) turn(number int) []object {
 // finish returns the event after a command that succeeded, once the transcript
 // has what the host writes about it.
 func (s session) finish(command string) (trial, error) {
-	fields, entries := s.agent.Finish(command, 0)
+	fields, entries := s.agent.Finish(hosttest.Command{Line: command}, 0)
 	lines, err := jsonl.Encode(entries...)
 	if err != nil {
 		return trial{}, err

@@ -53,7 +53,7 @@ type Event struct {
 	// Output is an Excerpt of what the tool of a PostTool event printed, or of
 	// its error, without the host's own framing. It is untrusted.
 	Output string
-	// DropsContext marks a PreTool event whose reply's Context would not reach the model.
+	// DropsContext marks a tool event whose reply's Context would not reach the model.
 	DropsContext bool
 	// Unreported marks a PreTool event that no PostTool event may follow.
 	Unreported bool

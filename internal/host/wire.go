@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -26,9 +26,9 @@ var ErrNotObject = errors.New("not one whole JSON object")
 // Object reads a payload or a transcript line. It validates first, because
 // gjson alone would read half an object without complaint.
 func Object(data []byte) (gjson.Result, error) {
-	text, err := io.ReadAll(words.Decode(bytes.NewReader(data)))
-	if err != nil {
-		return gjson.Result{}, err
+	text := data
+	if !bytes.HasPrefix(data, []byte("{")) || !utf8.Valid(data) {
+		text = words.Decoded(data)
 	}
 	object := gjson.ParseBytes(text)
 	if !object.IsObject() || !json.Valid(text) {
@@ -44,14 +44,25 @@ func Envelope(payload []byte) (Event, gjson.Result, error) {
 	if err != nil {
 		return Event{}, object, fmt.Errorf("read the hook payload: %w", err)
 	}
-	event := Event{
-		Name:       object.Get("hook_event_name").Str,
-		Session:    object.Get("session_id").Str,
-		Transcript: object.Get("transcript_path").Str,
-		Dir:        object.Get("cwd").Str,
-		CallID:     object.Get("tool_use_id").Str,
-		AgentID:    object.Get("agent_id").Str,
-		AgentType:  object.Get("agent_type").Str,
+	var event Event
+	// One pass, since each look-up would cross a tool's response of any size.
+	for key, value := range object.ForEach {
+		switch key.Str {
+		case "hook_event_name":
+			event.Name = value.Str
+		case "session_id":
+			event.Session = value.Str
+		case "transcript_path":
+			event.Transcript = value.Str
+		case "cwd":
+			event.Dir = value.Str
+		case "tool_use_id":
+			event.CallID = value.Str
+		case "agent_id":
+			event.AgentID = value.Str
+		case "agent_type":
+			event.AgentType = value.Str
+		}
 	}
 	if event.Name == "" {
 		return Event{}, object, errors.New("the hook payload has no hook_event_name")

@@ -99,13 +99,8 @@ func (Host) Parse(payload []byte) (host.Event, error) {
 		// An earlier init's hooks do not fire after a read.
 		event.AnswerUnseen = len(event.Call.Files) > 0 && !slices.Contains(strings.Split(changingTools, "|"), event.Call.Name)
 	case "PostToolUse":
-		event.Kind, event.Call, event.Failed = host.PostTool, toolCall(object), unfinished(object)
-		response := object.Get("tool_response")
-		event.Output = host.Excerpt(printed(response))
-		// Status 1 of grep, diff, test and the like is passed off as a success too.
-		if !event.Failed && response.Get("returnCodeInterpretation").Str != "" {
-			event.Failed, event.ExitCode = true, 1
-		}
+		event.Kind, event.Call = host.PostTool, toolCall(object)
+		addResponse(&event, object)
 	case "PostToolUseFailure":
 		event.Kind, event.Call, event.Failed = host.PostTool, toolCall(object), true
 		event.Output, event.ExitCode = failure(object)

@@ -9,26 +9,24 @@ import (
 	"rlhf/internal/host"
 )
 
-// unfinished reports a command that was interrupted or is still running, which
-// Claude Code passes off as a success.
-func unfinished(payload gjson.Result) bool {
+// addResponse reads the result of what Claude Code calls a success. An edit has no output.
+func addResponse(event *host.Event, payload gjson.Result) {
 	response := payload.Get("tool_response")
-	return payload.Get("tool_input.run_in_background").Bool() || response.Get("interrupted").Bool() ||
-		response.Get("backgroundTaskId").Str != "" || payload.Get("tool_name").Str == "Monitor"
-}
-
-// printed returns the text of a command, a read or a search. An edit has none.
-func printed(response gjson.Result) string {
-	if file := response.Get("file"); file.Exists() {
-		return file.Get("content").Str
+	switch {
+	case event.Call.Name == "Read":
+		event.Output = host.Excerpt(response.Get("file.content").Str)
+	case event.Call.Name == "Grep":
+		event.Output = host.Excerpt(response.Get("content").Str)
+	case event.Call.Command != "":
+		event.Output = host.Excerpt(response.Get("stdout").Str + "\n" + response.Get("stderr").Str)
+		event.Failed = event.Call.Name == "Monitor" || payload.Get("tool_input.run_in_background").Bool() ||
+			response.Get("interrupted").Bool() || response.Get("backgroundTaskId").Str != ""
+		// Status 1 of grep, diff, test and the like comes with its meaning. In
+		// PowerShell so does a success of robocopy.
+		if !event.Failed && !event.Call.PowerShell && response.Get("returnCodeInterpretation").Str != "" {
+			event.Failed, event.ExitCode = true, 1
+		}
 	}
-	if response.Get("filePath").Exists() {
-		return ""
-	}
-	if stdout := response.Get("stdout"); stdout.Exists() {
-		return stdout.Str + "\n" + response.Get("stderr").Str
-	}
-	return response.Get("content").Str
 }
 
 // failure reads an error, whose first line gives a command's exit code.

@@ -86,8 +86,7 @@ func (Host) Parse(payload []byte) (host.Event, error) {
 		event.Kind, event.Call = host.PostTool, toolCall(object)
 		event.Output = host.Excerpt(object.Get("tool_response").Str)
 		if event.Call.Command != "" {
-			code, known := exitCode(event.Transcript, event.CallID)
-			event.Failed, event.ExitCode = !known || code != 0, max(code, 0)
+			addResult(&event)
 		}
 	case "Stop":
 		event.Kind, event.Continuing = host.Stop, object.Get("stop_hook_active").Bool()

@@ -1,6 +1,8 @@
 package codex
 
 import (
+	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -60,6 +62,22 @@ func TestLastTurn(t *testing.T) {
 		}
 		if got, err := (Host{}).LastTurn(path, "no"); err != nil || !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: got %+v, %v; want %+v", name, got, err, c.want)
+		}
+	}
+}
+
+func TestTheRolloutTellsWhereACommandRan(t *testing.T) {
+	dir := t.TempDir()
+	web, rollout := filepath.Join(dir, "café web"), filepath.Join(dir, "rollout.jsonl")
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(web), "/")}
+	for cwd, want := range map[string]string{address.String(): web, web: web, "": dir, "file://elsewhere/web": dir} {
+		if err := os.WriteFile(rollout, []byte(item(fmt.Sprintf(`"id":"c1","cwd":%q,"exit_code":0`, cwd))), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		got, err := Host{}.Parse(fmt.Appendf(nil,
+			`{"hook_event_name":"PostToolUse","cwd":%q,"transcript_path":%q,"tool_use_id":"c1","tool_name":"Bash","tool_input":{"command":"cat a"}}`, dir, rollout))
+		if err != nil || got.Call.Dir != want || got.Dir != dir {
+			t.Errorf("%q: got %+v, %v", cwd, got, err)
 		}
 	}
 }

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
-	"os"
 	"slices"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -70,23 +68,4 @@ func (Host) LastTurn(transcript, prompt string) (lesson.Turn, error) {
 // Unhooked finds nothing: all that is typed to Codex fires the prompt hook.
 func (Host) Unhooked(_ string, offset int64) ([]host.Utterance, int64, error) {
 	return nil, offset, nil
-}
-
-// resultPatience allows for the task that writes the rollout beside the hook.
-const resultPatience = 500 * time.Millisecond
-
-// exitCode looks up what no payload carries. It is negative for a command that
-// Codex declined or could not start.
-func exitCode(transcript, callID string) (code int, known bool) {
-	if info, err := os.Stat(transcript); err != nil || !info.Mode().IsRegular() || callID == "" {
-		return 0, false
-	}
-	for deadline := time.Now().Add(resultPatience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		for line := range tail(transcript, callID) {
-			if item := line.Get("payload.item"); item.Get("id").Str == callID && item.Get("exit_code").Exists() {
-				return int(item.Get("exit_code").Int()), item.Get("exit_code").Type == gjson.Number
-			}
-		}
-	}
-	return 0, false
 }

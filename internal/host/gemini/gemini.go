@@ -77,6 +77,8 @@ func (Host) Parse(payload []byte) (host.Event, error) {
 		ended := resultOf(object)
 		event.Kind, event.Call = host.PostTool, toolCall(object)
 		event.Failed, event.ExitCode, event.Output = ended.failed, ended.exitCode, host.Excerpt(ended.output)
+		// Context is appended to the result, and the model gets an error in place of that.
+		event.DropsContext = ended.isError
 	case "AfterAgent":
 		event.Kind, event.Continuing = host.Stop, object.Get("stop_hook_active").Bool()
 		// After a block, the response repeats the one that was blocked.

@@ -52,8 +52,12 @@ func TestACommandFailsByItsClosingLines(t *testing.T) {
 			t.Errorf("%q: want failed=%v", text, want)
 		}
 	}
-	if !parse(t, "AfterTool", `"tool_name":"replace","tool_response":{"error":{"type":"no_match"}}`).Failed {
-		t.Error("an edit with an error passed")
+}
+
+func TestAToolsErrorTakesThePlaceOfContext(t *testing.T) {
+	got := parse(t, "AfterTool", `"tool_name":"read_file","tool_response":{"llmContent":"Could not read.","error":{"message":"File not found"}}`)
+	if !got.Failed || !got.DropsContext || got.Output != "Could not read.\nFile not found" {
+		t.Errorf("got %+v", got)
 	}
 }
 

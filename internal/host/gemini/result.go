@@ -12,6 +12,8 @@ type result struct {
 	output   string
 	failed   bool
 	exitCode int
+	// isError marks a failure of the tool itself, which a command's exit code is not.
+	isError bool
 }
 
 func resultOf(payload gjson.Result) result {
@@ -23,7 +25,7 @@ func resultOf(payload gjson.Result) result {
 		r = commandResult(r.output)
 	}
 	if fault := response.Get("error"); fault.Type != gjson.Null {
-		r.failed = true
+		r.failed, r.isError = true, true
 		if message := fault.Get("message").Str; !strings.Contains(r.output, message) {
 			r.output += "\n" + message
 		}

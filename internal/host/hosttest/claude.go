@@ -23,12 +23,20 @@ func claude() Fixtures {
 		Delegate: func(agentType, task string) Object {
 			return toolUse("Agent", Object{"subagent_type": agentType, "prompt": task})
 		},
-		Finish:   claudeFinish,
-		Header:   func(Session) []Object { return nil },
-		Lines:    claudeLines,
-		Decision: claudeDecision,
-		CanAsk:   true,
-		Fits:     func(context string) bool { return len(utf16.Encode([]rune(context))) <= 10_000 },
+		Finish: claudeFinish,
+		Stopped: func(command string) Object {
+			return with(bash(command), Object{"hook_event_name": "PostToolUseFailure", "error": "Exit code 143\nCommand timed out after 2m"})
+		},
+		Read: func(path, content string) (Object, []Object) {
+			response := Object{"type": "text", "file": Object{"filePath": path, "content": content}}
+			return with(toolUse("Read", Object{"file_path": path}), Object{"tool_response": response}), nil
+		},
+		TakesContext: claudeTakesContext,
+		Header:       func(Session) []Object { return nil },
+		Lines:        claudeLines,
+		Decision:     claudeDecision,
+		CanAsk:       true,
+		Fits:         func(context string) bool { return len(utf16.Encode([]rune(context))) <= 10_000 },
 	}
 }
 
@@ -41,11 +49,13 @@ func claudeEvents() map[host.Kind]string {
 
 func bash(command string) Object { return toolUse("Bash", Object{"command": command}) }
 
-func claudeFinish(command string, status int) (Object, []Object) {
+func claudeTakesContext(kind host.Kind) bool { return kind != host.SessionEnd }
+
+func claudeFinish(command Command, status int) (Object, []Object) {
 	if status != 0 {
-		return with(bash(command), Object{"hook_event_name": "PostToolUseFailure", "error": fmt.Sprint("Exit code ", status)}), nil
+		return with(bash(command.Line), Object{"hook_event_name": "PostToolUseFailure", "error": fmt.Sprint("Exit code ", status, "\n", command.Output)}), nil
 	}
-	return with(bash(command), Object{"tool_response": Object{"stdout": "", "stderr": "", "interrupted": false}}), nil
+	return with(bash(command.Line), Object{"tool_response": Object{"stdout": command.Output, "stderr": "", "interrupted": false}}), nil
 }
 
 func claudeDecision(kind host.Kind, reply gjson.Result) (decision, reason string) {

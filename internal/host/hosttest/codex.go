@@ -17,9 +17,15 @@ func codex() Fixtures {
 		Replace: func(path, before, after string) Object {
 			return patch("*** Update File: " + path + "\n@@\n" + marked("-", before) + marked("+", after))
 		},
-		Finish: func(command string, status int) (Object, []Object) {
-			return with(bash(command), Object{"tool_use_id": "call_last", "tool_response": ""}), codexCommand("call_last", Command{Line: command}, status)
+		Finish: codexFinish,
+		// The rollout has no record of a command that the sandbox stopped.
+		Stopped: func(command string) Object {
+			return with(bash(command), Object{"tool_use_id": "call_stopped", "tool_response": "Read-only file system\n"})
 		},
+		Read: func(path, content string) (Object, []Object) {
+			return codexFinish(Command{Line: "sed -n '1,200p' '" + path + "'", Output: content}, 0)
+		},
+		TakesContext: claudeTakesContext,
 		Header: func(s Session) []Object {
 			return []Object{codexLine("session_meta", Object{"id": s.ID, "session_id": s.ID, "cwd": s.Dir, "thread_source": "user"})}
 		},
@@ -27,6 +33,11 @@ func codex() Fixtures {
 		Decision: claudeDecision,
 		Fits:     func(context string) bool { return len(context) <= 10_000 },
 	}
+}
+
+func codexFinish(command Command, status int) (Object, []Object) {
+	fields := with(bash(command.Line), Object{"tool_use_id": "call_last", "tool_response": command.Output})
+	return fields, codexCommand("call_last", command, status)
 }
 
 func patch(body string) Object {

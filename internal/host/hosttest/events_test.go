@@ -76,18 +76,6 @@ func TestEveryKindOfEditReachesAContentGuard(t *testing.T) {
 	})
 }
 
-func TestACommandsFailureIsKnown(t *testing.T) {
-	onEveryHost(t, func(c trial) {
-		for _, status := range []int{0, 1, 130} {
-			fields, lines := c.Finish("make test", status)
-			c.record(nil, lines...)
-			if got := c.parse(host.PostTool, fields); got.Kind != host.PostTool || got.Call.Command != "make test" || got.Failed != (status != 0) {
-				c.Errorf("status %d: got %+v", status, got)
-			}
-		}
-	})
-}
-
 func TestSetupRegistersWhatTheHookNeeds(t *testing.T) {
 	onEveryHost(t, func(c trial) {
 		setup := c.host.Setup()
@@ -105,6 +93,9 @@ func TestSetupRegistersWhatTheHookNeeds(t *testing.T) {
 		matchers := map[string]*regexp.Regexp{}
 		for _, registration := range setup.Events {
 			matchers[registration.Event] = regexp.MustCompile(registration.Matcher)
+			if slices.Contains(registration.FormerMatchers, registration.Matcher) {
+				c.Errorf("init would update %s for ever", registration.Event)
+			}
 			if c.parse(host.Ignored, Object{"hook_event_name": registration.Event}).Kind == host.Ignored {
 				c.Errorf("%s is registered, and then ignored", registration.Event)
 			}
@@ -114,7 +105,8 @@ func TestSetupRegistersWhatTheHookNeeds(t *testing.T) {
 				c.Fatalf("%s is not registered", event)
 			}
 		}
-		for _, call := range []Object{c.Shell("ls"), c.Create("a", "b"), c.Replace("a", "b", "c")} {
+		read, _ := c.Read("a", "b")
+		for _, call := range []Object{read, c.Shell("ls"), c.Create("a", "b"), c.Replace("a", "b", "c")} {
 			for _, kind := range []host.Kind{host.PreTool, host.PostTool} {
 				if name := c.parse(kind, call).Call.Name; !matchers[c.Events[kind]].MatchString(name) {
 					c.Errorf("%s does not fire for %s", c.Events[kind], name)

@@ -30,7 +30,14 @@ type Fixtures struct {
 	Delegate func(agentType, task string) Object
 	// Finish returns the fields of the event after a command, and the lines
 	// that the agent has added to its transcript by then.
-	Finish func(command string, status int) (Object, []Object)
+	Finish func(command Command, status int) (Object, []Object)
+	// Stopped returns the fields of the event after a command that the agent
+	// refused to run or cut short.
+	Stopped func(command string) Object
+	// Read is Finish for the agent's usual way to read a file.
+	Read func(path, content string) (Object, []Object)
+	// TakesContext reports whether a reply's context reaches the model at an event.
+	TakesContext func(host.Kind) bool
 	// Header and Lines make a transcript. Exchanges differ in their number.
 	Header func(Session) []Object
 	Lines  func(s Session, number int, e Exchange) []Object
@@ -56,7 +63,7 @@ type Exchange struct {
 	SentBack string
 }
 
-// Command is a shell command that succeeded.
+// Command is a shell command, and what it printed.
 type Command struct{ Line, Output string }
 
 // Time is when every transcript line was written.
@@ -90,7 +97,7 @@ func (f Fixtures) Reply(kind host.Kind, stdout []byte) host.Reply {
 	if decision == "block" {
 		reply.Decision = host.Deny
 	}
-	if object.Get("hookSpecificOutput.hookEventName").Str == f.Events[kind] {
+	if f.TakesContext(kind) && object.Get("hookSpecificOutput.hookEventName").Str == f.Events[kind] {
 		reply.Context = object.Get("hookSpecificOutput.additionalContext").Str
 	}
 	return reply

@@ -36,6 +36,10 @@ func FuzzPayload(f *testing.F) {
 	seed(f, func(x Fixtures) ([]byte, error) {
 		return x.Payload(fuzzSession, host.PreTool, x.Replace("a.ts", "a", "b"))
 	})
+	seed(f, func(x Fixtures) ([]byte, error) {
+		fields, _ := x.Finish(Command{"make", "no rule"}, 2)
+		return x.Payload(fuzzSession, host.PostTool, fields)
+	})
 	f.Fuzz(func(t *testing.T, payload []byte) {
 		for _, h := range hosts.All() {
 			event, err := h.Parse(payload)

@@ -1,6 +1,7 @@
 package hosttest
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -22,6 +23,16 @@ func gemini() Fixtures {
 			return toolUse("replace", Object{"file_path": path, "old_string": before, "new_string": after})
 		},
 		Finish: geminiFinish,
+		Stopped: func(command string) Object {
+			const result = "<untrusted_context>\nCommand was cancelled by user before it could complete.\n</untrusted_context>"
+			return with(geminiShell(command), Object{"tool_response": Object{"llmContent": result}})
+		},
+		Read: func(path, content string) (Object, []Object) {
+			return with(toolUse("read_file", Object{"file_path": path}), Object{"tool_response": Object{"llmContent": content}}), nil
+		},
+		TakesContext: func(kind host.Kind) bool {
+			return kind == host.SessionStart || kind == host.Prompt || kind == host.PostTool
+		},
 		Header: func(s Session) []Object {
 			return []Object{{"sessionId": s.ID, "projectHash": "0", "startTime": Time, "kind": "main"}}
 		},
@@ -36,13 +47,13 @@ func geminiShell(command string) Object {
 	return toolUse("run_shell_command", Object{"command": command})
 }
 
-func geminiFinish(command string, status int) (Object, []Object) {
-	result := "<untrusted_context>\nOutput: (empty)\n"
+func geminiFinish(command Command, status int) (Object, []Object) {
+	result := "<untrusted_context>\nOutput: " + cmp.Or(command.Output, "(empty)") + "\n"
 	if status != 0 {
 		result += fmt.Sprintln("Exit Code:", status)
 	}
 	result += "Process Group PGID: 7\n</untrusted_context>"
-	return with(geminiShell(command), Object{"tool_response": Object{"llmContent": result}}), nil
+	return with(geminiShell(command.Line), Object{"tool_response": Object{"llmContent": result}}), nil
 }
 
 func geminiLines(_ Session, number int, e Exchange) (lines []Object) {
