@@ -43,7 +43,7 @@ func TestAgreesWithSentenceTransformers(t *testing.T) {
 		{"better", map[embed.Kind]string{embed.Query: "query: ", embed.Passage: "passage: "}},
 		{"multilingual", nil},
 	}
-	texts := slices.Concat(variedTexts(textCount), everyCharacter())
+	texts := slices.Concat(variedTexts(textCount), everyCharacter(), combinations(2000), repeats())
 	var requests []request
 	for _, m := range models {
 		prefixed := make([]string, len(texts))

@@ -30,10 +30,16 @@ var (
 		"Où est le café crème?", "Überprüfe die Größe der Straße", "¿Qué pasó, señor?", "İstanbul ılık", "Tiếng Việt có dấu", "cafe\u0301 nai\u0308ve",
 		"ΟΔΥΣΣΕΥΣ", "Не удаляй файлы, ёж", "لا تحذف الملفَّات", "שָׁלוֹם", "परीक्षण चलाएँ", "ทดสอบก่อน", "ﬁnal ½ № Å ǅ",
 	}
+	scripts = []string{
+		"Δοκίμασε πρώτα τον κώδικα", "Не змінюй схему бази даних", "فایل‌ها را پاک نکن", "পরীক্ষা চালান", "சோதனைகளை இயக்கு", "პირველად გაუშვი ტესტები",
+		"ፋይሎችን አትሰርዝ", "សូមសាកល្បង", "မဖျက်ပါနဲ့", "Մի ջնջիր ֆայլերը", "ᠮᠣᠩᠭᠣᠯ ᏣᎳᎩ 𓀀𓀁", "請先備份資料庫", "\u1112\u1161\u11ab\u1100\u1173\u11af",
+		"ﾃﾞｰﾀﾍﾞｰｽ か\u3099", "ｅ\u0301 e\u0323\u0302 ²\u0301", "㍿ ㌔ ① ﷺ 𝐛𝐨𝐥𝐝",
+	}
 	emoji    = []string{"👍", "👎🏽 wrong", "🚀🔥✨", "👨‍👩‍👧‍👦", "🇯🇵", "❤️ it", "1️⃣", "done✅next", "¯\\_(ツ)_/¯", "→ ≠ ∞ ©"}
 	controls = []string{
 		"\x00", "a\x07b", "\x1b[31mred\x1b[0m", "zero\u200bwidth", "\ufeffbom", "soft\u00adhyphen", "\r\n\t\v\f", "next\u0085line",
 		"\u202eright", "\ufffd", "\ue000", "no\u00a0break\u2028", "[CLS]", "a[SEP]b", "[MASK] [mask] [UNK][PAD]",
+		"<s>", "a</s>b", "a <mask> <unk><pad>", "＜s＞＜unk＞𓀀", "▁a▁▁b", "bad\xff\xfebytes", "cut \xe4\xb8", "\xed\xa0\x80\u0301",
 	}
 )
 
@@ -51,7 +57,7 @@ func (c composer) join(count int, kinds ...[]string) string {
 // variedTexts returns count different texts, the same on every run.
 func variedTexts(count int) []string {
 	c := composer{rand.New(rand.NewPCG(1, 2))}
-	kinds := [][]string{prose, code, cjk, accents, emoji, controls}
+	kinds := [][]string{prose, code, cjk, accents, scripts, emoji, controls}
 	texts := []string{"", " ", "\n\n", "\x00", "?", strings.Repeat("a", 100), strings.Repeat("é", 101), strings.Repeat("=", 600)}
 	for _, kind := range kinds {
 		texts = append(texts, c.join(300, kind, prose))
@@ -75,10 +81,35 @@ func variedTexts(count int) []string {
 	return texts
 }
 
+// combinations returns texts that put marks and joiners after characters that
+// normalising changes, where the bounds of a grapheme cluster decide the result.
+func combinations(count int) []string {
+	c := composer{rand.New(rand.NewPCG(3, 4))}
+	characters := []rune("aeEoUz=-.0 \r\n\t\x01²ªµǅаиαᾳかハｶﾊｅ＝ﬁ한\u1112\u1161\u11abकषำ👍🏽🇯\u00a0\u00ad\u0600" +
+		"\u0300\u0301\u0302\u0306\u0308\u0323\u0338\u0344\u0345\u093c\u094d\u200b\u200c\u200d\u20e3\u3099\u309a\ufe0f\uff9e\uff9f")
+	texts := make([]string, count)
+	for i := range texts {
+		for range 1 + c.IntN(24) {
+			texts[i] += string(characters[c.IntN(len(characters))])
+		}
+	}
+	return texts
+}
+
+// repeats returns runs of one character, which can be split in ways that score the same.
+func repeats() (texts []string) {
+	for _, character := range "=-_.*#!0aw哈ー" {
+		for length := 1; length <= 80; length++ {
+			texts = append(texts, strings.Repeat(string(character), length))
+		}
+	}
+	return texts
+}
+
 // everyCharacter returns texts that put each assigned character inside a word,
 // where dropping it, splitting at it and keeping it all give different ids.
 func everyCharacter() []string {
-	const perText = 40
+	const perText = 24
 	var texts, words []string
 	for r := rune(0); r <= unicode.MaxRune; r++ {
 		if utf8.ValidRune(r) && (r <= 0xFFFF || unicode.IsGraphic(r) || unicode.Is(unicode.Cf, r)) {
