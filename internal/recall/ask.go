@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"rlhf/internal/english"
 	"rlhf/internal/store/search"
-	"rlhf/internal/words"
 )
 
 const (
@@ -41,25 +38,4 @@ func Ask(m *english.Message) string {
 		}
 	}
 	return strings.TrimSpace(asked)
-}
-
-// isForeign reports whether a text is mostly not English. An English encoder
-// puts all texts of another language close together, whatever they say.
-func isForeign(text string) bool {
-	var foreign, native, unknown int
-	for _, word := range words.Split(text) {
-		first, _ := utf8.DecodeRuneInString(word)
-		switch {
-		case words.Unspaced(first):
-			foreign += (utf8.RuneCountInString(word) + 1) / 2
-		case english.Foreign.Holds(word), strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII }):
-			foreign++
-		case words.IsStop(word) && len(word) > 2:
-			native++
-		default:
-			unknown++
-		}
-	}
-	// Most words of any language in Latin script are on neither list.
-	return 4*foreign > 6*native+unknown
 }

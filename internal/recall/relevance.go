@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"rlhf/internal/english"
 	"rlhf/internal/store/search"
 )
 
@@ -32,7 +33,7 @@ type Scale struct {
 // union of the best by keyword and the best by vector. similarities is indexed
 // by row, with exactly 0 for a row that has no vector, and is nil with no model.
 func (s Scale) Rank(asked string, keywords Keywords, similarities []float32, limit int) []Match {
-	if isForeign(asked) {
+	if english.IsForeign(asked) {
 		similarities = nil
 	}
 	pool := max(limit, 32)
