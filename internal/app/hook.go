@@ -7,6 +7,7 @@ import (
 	"rlhf/internal/enforce"
 	"rlhf/internal/guard"
 	"rlhf/internal/learn/capture"
+	"rlhf/internal/learn/retry"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/recall"
@@ -36,6 +37,7 @@ type ForHook struct {
 	}
 
 	Capturer *capture.Capturer
+	Retries  retry.Learner
 	Activity *report.Activity
 
 	CatchUp, Tidy func(context.Context, Effort) error
@@ -52,6 +54,7 @@ func OpenForHook(options Options) (*ForHook, error) {
 	}
 	return &ForHook{
 		Config: a.Config, ConfigErr: a.ConfigErr, Reader: &a.Reader, Recaller: a.Recaller, Enforcer: a.Enforcer, Encoder: a.Encoder, Sharer: a.Sharer,
-		Rules: a.Rules, Capturer: a.Capturer, Activity: a.Activity, CatchUp: a.CatchUp, Tidy: a.Tidy, TakeWarnings: a.TakeWarnings, Close: a.Close, OffersEarlier: a.OffersEarlier,
+		Retries: retry.New(a.Memory),
+		Rules:   a.Rules, Capturer: a.Capturer, Activity: a.Activity, CatchUp: a.CatchUp, Tidy: a.Tidy, TakeWarnings: a.TakeWarnings, Close: a.Close, OffersEarlier: a.OffersEarlier,
 	}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"rlhf/internal/learn/retry"
 	"rlhf/internal/learn/rules"
 	"rlhf/internal/learn/rulesfile"
 	"rlhf/internal/legacy/oldfile"
@@ -137,7 +138,7 @@ func entriesOf(dir string, wanted func(fs.DirEntry) bool) (paths []string) {
 }
 
 // purgePrivate erases a lesson from what the user's folder keeps for projects:
-// notices yet to be shown, what was typed in recent sessions, and briefs.
+// notices yet to be shown, what was typed in recent sessions, briefs, and failed commands.
 func purgePrivate(e *erase.Erasure, dirs ...string) (err error) {
 	isLog := func(entry fs.DirEntry) bool { return filepath.Ext(entry.Name()) == ".jsonl" }
 	for _, dir := range dirs {
@@ -145,7 +146,7 @@ func purgePrivate(e *erase.Erasure, dirs ...string) (err error) {
 			err = errors.Join(err, erase.DropLines(path, e.OwnsLine))
 		}
 		// A brief clips what it holds, and `reflect --prepare` makes it again.
-		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, "briefs")))
+		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, "briefs")), os.RemoveAll(filepath.Join(dir, retry.PendingFolder)))
 	}
 	return err
 }

@@ -25,15 +25,17 @@ type Config struct {
 	// ReplaceScenes and ReplaceTags drop the built-in vocabularies.
 	ReplaceScenes, ReplaceTags bool
 	// Live says whether a session starts with the note that asks the agent to record lessons.
-	Live    bool
-	Reflect Reflect
+	Live bool
+	// LearnFixes says whether a failed command and the variant that works are noted.
+	LearnFixes bool
+	Reflect    Reflect
 	// Ignored has a line for each setting in the project's file that only the user may make.
 	Ignored []string
 }
 
 // Default returns the settings that hold when none is given.
 func Default() Config {
-	return Config{SessionBudget: 4000, PromptBudget: 1500, KeywordWeight: 0.3, VectorWeight: 0.7, Live: true, Reflect: defaultReflect()}
+	return Config{SessionBudget: 4000, PromptBudget: 1500, KeywordWeight: 0.3, VectorWeight: 0.7, Live: true, LearnFixes: true, Reflect: defaultReflect()}
 }
 
 // setting ties a dotted TOML key, and a variable if it has one, to a field.
@@ -54,6 +56,7 @@ func (c *Config) settings() []setting {
 		{"replace_scenes", "RLHF_REPLACE_SCENES", toggle(&c.ReplaceScenes)},
 		{"replace_tags", "RLHF_REPLACE_TAGS", toggle(&c.ReplaceTags)},
 		{"live", "RLHF_LIVE", toggle(&c.Live)},
+		{"learn_fixes", "RLHF_LEARN_FIXES", toggle(&c.LearnFixes)},
 	}
 }
 

@@ -34,7 +34,7 @@ func TestPrecedence(t *testing.T) {
 	t.Setenv("RLHF_PROMPT_BUDGET", "5")
 	checkLoad(t, project, user, Config{
 		SessionBudget: 3, PromptBudget: 5, KeywordWeight: 0.3, VectorWeight: 0.7, ReplaceScenes: true, Scenes: map[string][]string{"billing": {"invoice", "refund"}},
-		Live: true, Reflect: defaultReflect(),
+		Live: true, LearnFixes: true, Reflect: defaultReflect(),
 	})
 }
 

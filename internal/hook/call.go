@@ -54,6 +54,7 @@ func (c *call) handle(ctx context.Context) {
 	// Whatever else is wrong, a newer release's store must get no line of ours.
 	if !errors.Is(c.failures, store.ErrNewer) {
 		handler(ctx)
+		c.followRetry(ctx)
 	}
 	for _, warning := range c.memory.TakeWarnings() {
 		c.notify(warning)

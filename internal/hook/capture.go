@@ -10,6 +10,7 @@ import (
 	"rlhf/internal/hook/session"
 	"rlhf/internal/host"
 	"rlhf/internal/learn/notice"
+	"rlhf/internal/learn/retry"
 	"rlhf/internal/learn/typed"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
@@ -107,5 +108,6 @@ func (c *call) endTurn(ctx context.Context) {
 func (c *call) endSession(ctx context.Context) {
 	c.endTurn(ctx)
 	typed.End(c.memory.Project, c.event.Session, c.memory.Now())
+	retry.Sweep(c.memory.Now())
 	c.failed(session.Sweep(c.memory.Now()))
 }

@@ -26,6 +26,7 @@ type Session struct {
 	topic    []string
 	tasks    map[string]*tasks
 	guards   guardState
+	failing  bool
 }
 
 // tasks are the lessons for the subagents of one type that were last asked for
@@ -104,6 +105,8 @@ func (s *Session) apply(c change) {
 			id, _, _ := strings.Cut(version, "@")
 			s.held[id] = version
 		}
+	case failing, settled:
+		s.failing = c.Kind == failing
 	case compared:
 		s.journals = c.Offset
 	case contextLost:

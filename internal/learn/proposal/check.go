@@ -70,6 +70,9 @@ func (c *checker) check(p lesson.Proposal, result *Result) (memory.Proposal, err
 	default:
 		result.Refused = fault
 	}
+	if c.Doubt != "" {
+		d.wait("%s", c.Doubt)
+	}
 	if p.Sure != nil && !*p.Sure {
 		d.wait("it may not be meant to last")
 	}

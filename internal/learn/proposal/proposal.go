@@ -29,6 +29,8 @@ type Proposer struct {
 	// Pinned and Feedback are given to every lesson.
 	Pinned   bool
 	Feedback []string
+	// Doubt, if set, is why every proposal waits for review.
+	Doubt string
 }
 
 // Result is what became of one proposal.

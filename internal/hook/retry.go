@@ -1,0 +1,47 @@
+package hook
+
+import (
+	"context"
+
+	"rlhf/internal/hook/session"
+	"rlhf/internal/host"
+	"rlhf/internal/learn/retry"
+	"rlhf/internal/lesson"
+)
+
+// concernsRetry reports, with no I/O, whether an event may start, end or fix a failure.
+func concernsRetry(s *session.Session, event host.Event) bool {
+	switch event.Kind {
+	case host.PostTool:
+		return s.Failing() || event.Failed && event.Call.Command != ""
+	case host.Prompt, host.Stop, host.SessionEnd:
+		return s.Failing()
+	}
+	return s.Failing() && event.Unreported
+}
+
+// followRetry learns from a command that works after a variant of it failed.
+func (c *call) followRetry(ctx context.Context) {
+	if !concernsRetry(c.session, c.event) {
+		return
+	}
+	// Between turns the user may cure the failure, and so may an edit that is not reported.
+	if c.event.Kind != host.PostTool || !c.memory.Config.LearnFixes {
+		if c.session.Failing() {
+			c.session.SetFailing(false)
+			c.failed(retry.Drop(c.memory.Project, c.event.Session))
+		}
+		return
+	}
+	result, err := c.memory.Retries.Observe(ctx, retry.Finished{
+		Call: c.event.Call, Session: c.event.Session, Agent: c.event.AgentID, Failed: c.event.Failed, Output: c.event.Output,
+	})
+	c.failed(err)
+	c.session.SetFailing(result.Pending)
+	if l := result.Lesson; l != nil {
+		c.notify(result.Notice)
+		if l.Status == lesson.Active {
+			c.session.Give(session.Version(*l))
+		}
+	}
+}
