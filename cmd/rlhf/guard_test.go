@@ -32,5 +32,10 @@ func cmdRan(ts *testscript.TestScript, neg bool, args []string) {
 	if neg {
 		event = "PostToolUseFailure"
 	}
+	for i, arg := range args {
+		if strings.HasPrefix(arg, "error=") {
+			args[i] = strings.ReplaceAll(arg, `\n`, "\n")
+		}
+	}
 	cmdHook(ts, false, append(append([]string{event}, bashCall(ts, args[0])...), args[1:]...))
 }

@@ -13,7 +13,7 @@ import (
 func concernsRetry(s *session.Session, event host.Event) bool {
 	switch event.Kind {
 	case host.PostTool:
-		return s.Failing() || event.Failed && event.Call.Command != ""
+		return s.Failing() || event.ExitCode != 0
 	case host.Prompt, host.Stop, host.SessionEnd:
 		return s.Failing()
 	}
@@ -34,7 +34,8 @@ func (c *call) followRetry(ctx context.Context) {
 		return
 	}
 	result, err := c.memory.Retries.Observe(ctx, retry.Finished{
-		Call: c.event.Call, Session: c.event.Session, Agent: c.event.AgentID, Failed: c.event.Failed, Output: c.event.Output,
+		Call: c.event.Call, Session: c.event.Session, Agent: c.event.AgentID,
+		Failed: c.event.Failed, ExitCode: c.event.ExitCode, Output: c.event.Output,
 	})
 	c.failed(err)
 	c.session.SetFailing(result.Pending)

@@ -21,8 +21,10 @@ type Finished struct {
 	tool.Call
 	// Agent is empty for the session's main agent.
 	Session, Agent string
-	Failed         bool
-	Output         string
+	// A call that was denied or cancelled, or is still running, has Failed but no ExitCode.
+	Failed   bool
+	ExitCode int
+	Output   string
 }
 
 // Result is what a call led to.
@@ -61,7 +63,7 @@ func (l Learner) Observe(ctx context.Context, call Finished) (Result, error) {
 	waiting = slices.DeleteFunc(waiting, func(f failure) bool { return f.Agent != call.Agent || !f.sameJob(tried) })
 	if call.Failed {
 		seen, ok := symptomOf(call.Output)
-		if !ok {
+		if !ok || call.ExitCode == 0 {
 			return Result{}, file.replace()
 		}
 		return Result{Pending: true}, file.replace(append(waiting, failure{tried, seen, call.Agent, l.mem.Now()})...)

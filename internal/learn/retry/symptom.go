@@ -82,10 +82,12 @@ func stablePieces(output string) (pieces []string) {
 		// Splitting at single spaces keeps each piece an exact part of the output.
 		for _, word := range append(strings.Split(strings.TrimRight(line, "\r\n"), " "), "") {
 			if isStable(word) && len(piece)+len(word) <= maxCue {
-				piece += word + " "
-				continue
+				// An error ends with its sentence, or with the name that it quotes.
+				if piece += word + " "; !strings.ContainsAny(word[len(word)-1:], `.!?;'"`) {
+					continue
+				}
 			}
-			if piece = strings.Trim(piece, " :,."); len(piece) >= minCue && strings.Contains(piece, " ") {
+			if piece = strings.Trim(piece, " :,.;"); len(piece) >= minCue && strings.Contains(piece, " ") {
 				pieces = append(pieces, piece)
 			}
 			piece = ""
