@@ -28,7 +28,7 @@ func fixOf(failed failure, worked attempt) (fix, bool) {
 	if !all(dropped, f.mayDrop) || !all(added, f.mayAdd) || (failed.Prose || worked.Prose) && worked.bypass == "" {
 		return f, false
 	}
-	f.dropped, f.added = append(dropped, without(failed.Way, worked.Way)...), append(added, without(worked.Way, failed.Way)...)
+	f.dropped, f.added = slices.Concat(dropped, without(failed.Way, worked.Way)), slices.Concat(added, without(worked.Way, failed.Way))
 	return f, len(f.dropped)+len(f.added) > 0 || failed.Folder != worked.Folder
 }
 
@@ -75,8 +75,13 @@ func without(items, others []string) []string {
 }
 
 // key is the same for the same change after the same error, whatever the targets.
-func (f fix) key() string {
-	parts := fmt.Sprintf("%q", [][]string{{f.Starts, f.Symptom.Cue}, f.dropped, f.added})
+func (f fix) key() string { return f.hash(f.Symptom.Cue) }
+
+// changeKey leaves the error out: a change is learned once, and refused once.
+func (f fix) changeKey() string { return f.hash("") }
+
+func (f fix) hash(cue string) string {
+	parts := fmt.Sprintf("%q", [][]string{{f.Starts, cue}, f.dropped, f.added})
 	if f.Folder != f.worked.Folder {
 		parts += f.worked.Folder
 	}

@@ -14,7 +14,7 @@ import (
 	"rlhf/internal/project"
 )
 
-// PendingFolder, in a project's private folder, has a file for each session
+// PendingFolder lies in a project's private folder, and has a file for each session
 // with a failure that waits for its fix. Only these files hold words.
 const PendingFolder = "failed"
 

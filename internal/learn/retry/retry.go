@@ -106,11 +106,10 @@ func (l Learner) note(ctx context.Context, fixes []fix, session string) (result 
 	var fresh []sighting
 	var repeated []fix
 	for _, f := range fixes {
-		learned, here, elsewhere := seen.of(f.key(), session)
-		if learned {
+		if seen.learned(f.changeKey()) {
 			return result, nil
 		}
-		if elsewhere {
+		if here, elsewhere := seen.of(f.key(), session); elsewhere {
 			repeated = append(repeated, f)
 		} else if !here {
 			fresh = append(fresh, sighting{Fix: f.key(), Session: session, At: seen.now})
@@ -122,7 +121,7 @@ func (l Learner) note(ctx context.Context, fixes []fix, session string) (result 
 		}
 		fresh = nil
 		for _, f := range fixes {
-			fresh = append(fresh, sighting{Fix: f.key(), At: seen.now, Learned: true})
+			fresh = append(fresh, sighting{Fix: f.changeKey(), At: seen.now, Learned: true})
 		}
 	}
 	return result, seen.add(fresh)
@@ -133,7 +132,7 @@ func (l Learner) learn(ctx context.Context, f fix) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	// The same fix after another error has another key, and the user has refused it too.
+	// The store may be older than the sightings, as on a new machine.
 	dropped, err := l.mem.Dropped()
 	if err != nil || slices.ContainsFunc(dropped, func(old lesson.Lesson) bool { return old.Text == p.Text }) {
 		return Result{}, err

@@ -44,14 +44,18 @@ func readSightings(p project.Project, now time.Time) (s sightings, err error) {
 
 func (s sightings) expired(one sighting) bool { return !one.Learned && s.now.Sub(one.At) > keepFor }
 
-// of says whether a fix was ever learned, and whether this session and another have seen it.
-func (s sightings) of(key, session string) (learned, here, elsewhere bool) {
+func (s sightings) learned(key string) bool {
+	return slices.ContainsFunc(s.all, func(one sighting) bool { return one.Learned && one.Fix == key })
+}
+
+// of says whether this session, and another, have seen a fix.
+func (s sightings) of(key, session string) (here, elsewhere bool) {
 	for _, one := range s.all {
 		if one.Fix == key && !s.expired(one) {
-			learned, here, elsewhere = learned || one.Learned, here || one.Session == session, elsewhere || one.Session != session
+			here, elsewhere = here || one.Session == session, elsewhere || one.Session != session
 		}
 	}
-	return learned, here, elsewhere
+	return here, elsewhere
 }
 
 func (s sightings) add(fresh []sighting) error {

@@ -31,11 +31,11 @@ func TestSightingsExpireAndAreBounded(t *testing.T) {
 		t.Errorf("%d sightings are kept", len(s.all))
 	}
 	later := start.Add(keepFor + time.Hour)
-	if _, _, elsewhere := add(later, sighting{Fix: "new", At: later}).of("last", "b"); elsewhere {
+	if _, elsewhere := add(later, sighting{Fix: "new", At: later}).of("last", "b"); elsewhere {
 		t.Error("an expired sighting counts")
 	}
 	s := add(later)
-	if learned, _, _ := s.of("learned", "b"); !learned || len(s.all) != 2 {
+	if !s.learned("learned") || len(s.all) != 2 {
 		t.Errorf("after the sweep there are %v", s.all)
 	}
 }
