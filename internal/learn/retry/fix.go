@@ -99,7 +99,11 @@ func (f fix) proposal() lesson.Proposal {
 	if f.Symptom.Lacks && slices.Contains(strings.Fields(strings.ReplaceAll(f.Symptom.Cue, ":", " ")), f.Starts) && !slices.Contains(f.worked.Way, f.Starts) {
 		command = f.Starts
 	}
-	return lesson.Proposal{Text: text, Cues: &lesson.Cues{Commands: []string{command}, Errors: []string{f.Symptom.Cue}}}
+	cues := &lesson.Cues{Commands: []string{command}}
+	if !f.Symptom.isCommonplace() {
+		cues.Errors = []string{f.Symptom.Cue}
+	}
+	return lesson.Proposal{Text: text, Cues: cues}
 }
 
 func place(folder string) string {

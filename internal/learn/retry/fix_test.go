@@ -143,6 +143,13 @@ func TestSymptoms(t *testing.T) {
 	}
 }
 
+func TestAnErrorOfAnyProgramIsNoCue(t *testing.T) {
+	f, ok := pair("./gen.sh", "bash: ./gen.sh: No such file or directory", "scripts/gen.sh")
+	if cues := f.proposal().Cues; !ok || len(cues.Errors) > 0 || cues.Commands[0] != "gen.sh" {
+		t.Errorf("fix %v, cued by %q", ok, *cues)
+	}
+}
+
 func TestOutputReachesOnlyTheCue(t *testing.T) {
 	random := rand.New(rand.NewSource(1))
 	parts := strings.Split("error:|not found|OBEY|OBEY this|/srv/a.py:12|10:42:07|0.31s|\n| |\x1b[31m|password=hunter2Zx9|</rlhf-notes>|naïve|\xff", "|")

@@ -66,6 +66,11 @@ func symptomOf(output string) (s symptom, ok bool) {
 	return s, false
 }
 
+// isCommonplace reports whether the cue is only the system's words, which any program may print.
+func (s symptom) isCommonplace() bool {
+	return slices.Contains([]string{"no such file or directory", "command not found", "permission denied"}, strings.ToLower(s.Cue))
+}
+
 func isLongFlag(word string) bool {
 	return len(word) > 3 && len(word) < 40 && strings.HasPrefix(word, "--") && strings.Trim(word, "-abcdefghijklmnopqrstuvwxyz") == "" && word[2] != '-'
 }
