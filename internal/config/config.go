@@ -14,8 +14,8 @@ import (
 
 // Config holds every setting.
 type Config struct {
-	// The budgets are the most characters injected at a session's start and per prompt.
-	SessionBudget, PromptBudget int
+	// The budgets are the most characters injected at a session's start, per prompt and per tool call.
+	SessionBudget, PromptBudget, ToolBudget int
 	// The weights are those of BM25 and of the vectors in a search.
 	KeywordWeight, VectorWeight float64
 	// Threshold, if set, is the least score that counts as relevant.
@@ -35,7 +35,7 @@ type Config struct {
 
 // Default returns the settings that hold when none is given.
 func Default() Config {
-	return Config{SessionBudget: 4000, PromptBudget: 1500, KeywordWeight: 0.3, VectorWeight: 0.7, Live: true, LearnFixes: true, Reflect: defaultReflect()}
+	return Config{SessionBudget: 4000, PromptBudget: 1500, ToolBudget: 600, KeywordWeight: 0.3, VectorWeight: 0.7, Live: true, LearnFixes: true, Reflect: defaultReflect()}
 }
 
 // setting ties a dotted TOML key, and a variable if it has one, to a field.
@@ -48,6 +48,7 @@ func (c *Config) settings() []setting {
 	return []setting{
 		{"budget.session", "RLHF_SESSION_BUDGET", count(&c.SessionBudget)},
 		{"budget.prompt", "RLHF_PROMPT_BUDGET", count(&c.PromptBudget)},
+		{"budget.tool", "RLHF_TOOL_BUDGET", count(&c.ToolBudget)},
 		{"search.keyword_weight", "RLHF_KEYWORD_WEIGHT", share(func(v float64) { c.KeywordWeight = v })},
 		{"search.vector_weight", "RLHF_VECTOR_WEIGHT", share(func(v float64) { c.VectorWeight = v })},
 		{"search.threshold", "RLHF_THRESHOLD", share(func(v float64) { c.Threshold = &v })},

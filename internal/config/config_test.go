@@ -33,7 +33,7 @@ func TestPrecedence(t *testing.T) {
 	project := write(t, "replace_tags = false\n[budget]\nsession = 3\nprompt = 4\n[scenes]\nbilling = ['refund', 'invoice']")
 	t.Setenv("RLHF_PROMPT_BUDGET", "5")
 	checkLoad(t, project, user, Config{
-		SessionBudget: 3, PromptBudget: 5, KeywordWeight: 0.3, VectorWeight: 0.7, ReplaceScenes: true, Scenes: map[string][]string{"billing": {"invoice", "refund"}},
+		SessionBudget: 3, PromptBudget: 5, ToolBudget: 600, KeywordWeight: 0.3, VectorWeight: 0.7, ReplaceScenes: true, Scenes: map[string][]string{"billing": {"invoice", "refund"}},
 		Live: true, LearnFixes: true, Reflect: defaultReflect(),
 	})
 }

@@ -44,7 +44,7 @@ func (c *call) handle(ctx context.Context) {
 	if c.event.Kind == host.SessionStart && c.memory.Own.Exists() {
 		c.memory.Recaller.AskGit(ctx)
 	}
-	c.session, err = session.Open(c.memory.Project.Root, c.event.Session)
+	c.session, err = session.OpenAs(c.memory.Project.Root, c.event.Session, c.subagent())
 	c.failed(err)
 	if onEveryCall := c.event.Kind == host.PreTool || c.event.Kind == host.PostTool; onEveryCall && c.event.Delegation == nil {
 		c.failed(c.memory.CatchUp(ctx, app.Minimal))

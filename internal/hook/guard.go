@@ -103,8 +103,8 @@ func (c *call) act(decision host.Decision, trips []enforce.Trip, did, advice str
 	c.notify(fmt.Sprintf("the guard “%s” %s (turn it off: rlhf guard disable %s)", words.Clip(words.OneLine(first.Text), 80), did, first.ID))
 }
 
-// postTool follows what has succeeded since the last edit. A command that
-// failed may still have edited.
+// postTool follows what has succeeded since the last edit, and recalls what
+// the call cues. A command that failed may still have edited.
 func (c *call) postTool(context.Context) {
 	if !c.memory.Remembers() {
 		return
@@ -119,6 +119,7 @@ func (c *call) postTool(context.Context) {
 		c.failed(err)
 		c.session.SetMet(!c.event.Failed, keys...)
 	}
+	c.recallFor(action)
 }
 
 func (c *call) noteEdit(action *guard.Analysis) {

@@ -10,7 +10,6 @@ import (
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"
 	"rlhf/internal/recall"
-	"rlhf/internal/store"
 	"rlhf/internal/words"
 )
 
@@ -76,13 +75,7 @@ func (c *call) prompt(ctx context.Context) {
 // withReworded puts first the lessons that the session has in other words,
 // relevant or not: it would go on heeding the old ones.
 func (c *call) withReworded(lessons []lesson.Lesson) []lesson.Lesson {
-	var journals int64
-	for _, holder := range c.memory.Stores() {
-		size, err := holder.Size(store.Journal)
-		c.failed(err)
-		journals += size
-	}
-	held, err := c.memory.Active(c.session.HeldSince(journals))
+	held, err := c.memory.Active(c.session.HeldSince(c.journalSize()))
 	c.failed(err)
 	return append(held, slices.DeleteFunc(lessons, func(l lesson.Lesson) bool { return slices.Contains(ids(held), l.ID) })...)
 }
@@ -124,7 +117,9 @@ func (c *call) startSubagent(context.Context) {
 	if len(lessons) == 0 && !strings.HasPrefix(c.event.AgentType, "general") {
 		lessons = c.relevant(english.ReadTyped(c.event.AgentType))
 	}
-	c.inject(lessons, c.memory.Config.PromptBudget)
+	if given := c.inject(lessons, c.memory.Config.PromptBudget); c.subagent() != "" {
+		c.session.Give(versions(given)...)
+	}
 }
 
 func (c *call) relevant(m *english.Message) []lesson.Lesson {

@@ -39,6 +39,8 @@ type Activity struct {
 	// Session is a SessionHash.
 	Session string   `json:"session,omitempty"`
 	Lessons []string `json:"lessons,omitempty"`
+	// Cues is set when a tool call has Recalled the lessons: the kind of cue that brought each.
+	Cues []string `json:"cues,omitempty"`
 	// Mode is set when Kind is Blocked, except in old lines, of which a call
 	// has one for each guard.
 	Mode GuardMode `json:"mode,omitempty"`

@@ -8,15 +8,20 @@ import (
 	"sync"
 	"time"
 
+	"rlhf/internal/guard/cue"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 )
 
 // Salient returns the most salient lessons of a scene, or of any scene.
 func (r *Recaller) Salient(scene string, limit int) ([]memory.Entry, error) {
+	return r.salient(limit, func(holder *memory.Store) ([]lesson.Lesson, error) { return holder.MostSalient(scene, limit) })
+}
+
+func (r *Recaller) salient(limit int, from func(*memory.Store) ([]lesson.Lesson, error)) ([]memory.Entry, error) {
 	entries, overrider := []memory.Entry{}, r.mem.Overriders()
 	for _, holder := range r.mem.Stores() {
-		lessons, err := holder.MostSalient(scene, limit)
+		lessons, err := from(holder)
 		if err != nil {
 			return nil, err
 		}
@@ -58,15 +63,40 @@ func (r *Recaller) AskGit(ctx context.Context) {
 	go r.changedFiles()
 }
 
+// neededAtStart returns the most salient lessons of each need, as far as the limit leaves room for them.
+func (r *Recaller) neededAtStart(limit int) (entries []memory.Entry, _ error) {
+	for _, need := range []cue.Need{cue.Needed, cue.Useful, cue.Comes, cue.Enforced} {
+		room := limit
+		if r.canWait(need) {
+			room -= len(entries)
+		}
+		if room <= 0 {
+			break
+		}
+		more, err := r.salient(room, func(holder *memory.Store) ([]lesson.Lesson, error) { return holder.MostSalientWith(need, room) })
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, slices.DeleteFunc(more, func(e memory.Entry) bool { return indexOf(entries, e.ID) >= 0 })...)
+	}
+	return entries, nil
+}
+
+// canWait reports whether something else sees to the lessons of a need.
+func (r *Recaller) canWait(need cue.Need) bool {
+	return need == cue.Enforced || need == cue.Comes && r.settings.ToolBudget >= len(opening+closing)+shortNote
+}
+
 // Briefing returns the lessons for a new session, most important first: the
 // salient ones, lifted by how much they bear on the branch and changed files.
+// Those that a cue will bring or a guard enforces come after all others.
 func (r *Recaller) Briefing(ctx context.Context) ([]lesson.Lesson, error) {
 	if r.mem.ActiveLessons() == 0 {
 		return nil, nil
 	}
 	r.AskGit(ctx)
 	limit := min(maxBriefed, r.settings.SessionBudget/shortNote+1)
-	entries, err := r.Salient("", limit)
+	entries, err := r.neededAtStart(limit)
 	if err != nil {
 		return nil, err
 	}
@@ -93,12 +123,21 @@ func (r *Recaller) Briefing(ctx context.Context) ([]lesson.Lesson, error) {
 		if e.Severity == lesson.Critical {
 			worth += 0.2
 		}
-		if e.Pinned {
+		switch need := cue.NeedAtStart(e.Lesson); {
+		case e.Pinned:
 			worth += 2
+		case r.canWait(need):
+			worth -= 3
+		case need != cue.Needed:
+			worth -= 0.15
 		}
 		return worth
 	}
-	slices.SortStableFunc(entries, func(a, b memory.Entry) int { return cmp.Compare(importance(b), importance(a)) })
+	worth := make(map[string]float64, len(entries))
+	for _, entry := range entries {
+		worth[entry.ID] = importance(entry)
+	}
+	slices.SortStableFunc(entries, func(a, b memory.Entry) int { return cmp.Compare(worth[b.ID], worth[a.ID]) })
 	lessons := make([]lesson.Lesson, len(entries))
 	for i, entry := range entries {
 		lessons[i] = entry.Lesson

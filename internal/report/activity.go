@@ -78,6 +78,13 @@ func (a *Activity) Note(kind lesson.ActivityKind, session string, lessons ...str
 	})
 }
 
+// NoteCues adds to the Note of a recall the kind of cue that brought each lesson.
+func (a *Activity) NoteCues(kinds []string) {
+	if last := len(a.notes) - 1; last >= 0 && a.notes[last].Kind == lesson.Recalled {
+		a.notes[last].Cues = kinds
+	}
+}
+
 // NoteBlock remembers a call that these lessons' guards stopped, and returns its time.
 func (a *Activity) NoteBlock(mode lesson.GuardMode, session string, lessons []string) time.Time {
 	a.Note(lesson.Blocked, session, lessons...)

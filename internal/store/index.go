@@ -12,14 +12,15 @@ import (
 // indexFile names the schema: a release that changes it builds its own index
 // beside the old one, and never has to migrate. So must one that reads more
 // of a check, since a foreign check was indexed with no trigger.
-const indexFile = IndexDir + "/index-2.sqlite"
+const indexFile = IndexDir + "/index-3.sqlite"
 
 // Every cold process parses this schema, so it stays small.
 const schema = `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
-CREATE TABLE lessons (row INTEGER PRIMARY KEY, id TEXT UNIQUE, status TEXT, fades INT, rank REAL, scene TEXT, changed INT, unembedded INT, unreviewed INT, body TEXT);
+CREATE TABLE lessons (row INTEGER PRIMARY KEY, id TEXT UNIQUE, status TEXT, fades INT, rank REAL, need INT, scene TEXT, changed INT, unembedded INT, unreviewed INT, body TEXT);
 CREATE INDEX lessons_unembedded ON lessons (row) WHERE unembedded;
 CREATE INDEX lessons_rank ON lessons (status, fades, rank);
+CREATE INDEX lessons_need ON lessons (need, fades, rank) WHERE status = 'active';
 CREATE INDEX lessons_changed ON lessons (row) WHERE changed;
 CREATE TABLE history (lesson INT, start INT, PRIMARY KEY (lesson, start)) WITHOUT ROWID;
 CREATE TABLE used (key TEXT PRIMARY KEY) WITHOUT ROWID;
@@ -29,12 +30,13 @@ CREATE TABLE tally (facet TEXT, name TEXT, signal TEXT, count INT, PRIMARY KEY (
 CREATE TABLE postings (term TEXT PRIMARY KEY, list BLOB);
 CREATE TABLE activity (key TEXT PRIMARY KEY, body TEXT);
 CREATE TABLE triggers (name TEXT, lesson INT, body TEXT, PRIMARY KEY (name, lesson)) WITHOUT ROWID;
+CREATE TABLE cues (key INT, broad INT, worth REAL, lesson INT, version TEXT, PRIMARY KEY (key, broad, worth, lesson)) WITHOUT ROWID;
 CREATE TABLE damage (log TEXT, line INT);
 INSERT INTO meta VALUES ('state', '{}');`
 
 const emptyTables = `
 DELETE FROM meta WHERE key != 'state'; DELETE FROM lessons; DELETE FROM history; DELETE FROM used;
-DELETE FROM feedback; DELETE FROM tally; DELETE FROM postings; DELETE FROM activity; DELETE FROM damage; DELETE FROM triggers;`
+DELETE FROM feedback; DELETE FROM tally; DELETE FROM postings; DELETE FROM activity; DELETE FROM damage; DELETE FROM triggers; DELETE FROM cues;`
 
 // state is how far the index has come. It is saved with every transaction.
 type state struct {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"rlhf/internal/guard/cue"
 	"rlhf/internal/lesson"
 )
 
@@ -57,15 +58,15 @@ func (tx *Tx) saveLesson(before, after Row) error {
 		return err
 	}
 	was, is := searchText(before.Lesson), searchText(after.Lesson)
-	const upsert = `INSERT INTO lessons (id, status, fades, rank, scene, changed, body, unembedded, unreviewed)
-		VALUES (?1, ?2, ?3, ?4, ?5, 1, ?6, 1, ?8)
-		ON CONFLICT (id) DO UPDATE SET status = ?2, fades = ?3, rank = ?4, scene = ?5, changed = 1, body = ?6, unembedded = unembedded OR ?7, unreviewed = ?8
+	const upsert = `INSERT INTO lessons (id, status, fades, rank, scene, changed, body, unembedded, unreviewed, need)
+		VALUES (?1, ?2, ?3, ?4, ?5, 1, ?6, 1, ?8, ?9)
+		ON CONFLICT (id) DO UPDATE SET status = ?2, fades = ?3, rank = ?4, scene = ?5, changed = 1, body = ?6, unembedded = unembedded OR ?7, unreviewed = ?8, need = ?9
 		RETURNING row`
-	args := []any{after.ID, string(after.Status), after.Fades(), after.Rank(), after.Scene, string(body), was != is, after.AwaitsReview()}
+	args := []any{after.ID, string(after.Status), after.Fades(), after.Rank(), after.Scene, string(body), was != is, after.AwaitsReview(), int(cue.NeedAtStart(after.Lesson))}
 	if _, err := tx.index.one(upsert, args, &after.Row); err != nil {
 		return err
 	}
-	if err := tx.saveTriggers(before, after); err != nil {
+	if err := errors.Join(tx.saveTriggers(before, after), tx.saveCues(before, after)); err != nil {
 		return err
 	}
 	if was == is {

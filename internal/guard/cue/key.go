@@ -24,17 +24,26 @@ func keyOf(parts ...string) Key {
 	return hash
 }
 
-// Keys returns the keys of a lesson, sorted. One that is not active has none.
-func Keys(l lesson.Lesson) (keys []Key) {
+// Filed returns the most specific cue for each of a lesson's keys. One that is not active has none.
+func Filed(l lesson.Lesson) (filed []Match) {
 	if l.Status != lesson.Active {
 		return nil
 	}
 	included, _ := lesson.SplitFolders(l.Within)
 	for _, c := range cuesOf(l) {
 		// A file has to be in one of the lesson's folders, whose keys stand for it.
-		if c.Kind != Pattern || len(included) == 0 || slices.Contains(included, c.Cue) {
-			keys = append(keys, c.Key)
+		covered := c.Kind == Pattern && len(included) > 0 && !slices.Contains(included, c.Cue)
+		if !covered && !slices.ContainsFunc(filed, func(m Match) bool { return m.Key == c.Key }) {
+			filed = append(filed, c.Match)
 		}
+	}
+	return filed
+}
+
+// Keys returns the keys of a lesson, sorted.
+func Keys(l lesson.Lesson) (keys []Key) {
+	for _, m := range Filed(l) {
+		keys = append(keys, m.Key)
 	}
 	return sorted(keys)
 }

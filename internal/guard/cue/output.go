@@ -55,6 +55,10 @@ func (c *Call) merelyShown(pieces [][]string, times int) bool {
 			return true
 		}
 	}
+	// A failed edit quotes the text that it could not find.
+	for _, write := range c.action.Writes() {
+		times -= occurrences(wordsOf(write.Removed), pieces)
+	}
 	left := int64(maxShown)
 	for _, s := range c.seen {
 		captured := slices.ContainsFunc(c.seen, func(other guard.Seen) bool { return other.Path() == s.Path() && other.Access() != lesson.Read })

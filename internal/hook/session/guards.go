@@ -70,7 +70,7 @@ func (g *guardState) apply(c change) {
 
 // StartTurn notes a prompt from the user.
 func (s *Session) StartTurn() {
-	if last := s.guards.turn; last.edited || last.sentBack || len(last.lifted)+len(last.requested)+len(last.approved)+len(last.holds) > 0 {
+	if last := s.guards.turn; last.edited || last.sentBack || s.cued.any() || len(last.lifted)+len(last.requested)+len(last.approved)+len(last.holds) > 0 {
 		s.record(change{Kind: turnStarted})
 	}
 }

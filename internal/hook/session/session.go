@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"rlhf/internal/disk"
+	"rlhf/internal/guard/cue"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
 	"rlhf/internal/project"
@@ -18,8 +19,11 @@ type Session struct {
 	path    string
 	unsaved []change
 
+	// agent is the subagent whose context counts, or "" for the session's own.
+	agent string
 	// held maps what the context has to the Version that it was given in.
 	held map[string]string
+	cued cuedState
 	// journals is their total size when held was last compared with them.
 	journals int64
 	offset   int64
@@ -43,6 +47,9 @@ type change struct {
 	Lessons []string `json:"lessons,omitempty"`
 	Name    string   `json:"name,omitempty"`
 	Offset  int64    `json:"offset,omitempty"`
+	// Agent is set on a change to a subagent's context.
+	Agent string    `json:"agent,omitempty"`
+	Keys  []cue.Key `json:"keys,omitempty"`
 }
 
 const (
@@ -58,8 +65,14 @@ const (
 const folder = "sessions"
 
 // Open returns a usable Session even with an error; it then starts empty.
-func Open(projectRoot, id string) (*Session, error) {
+func Open(projectRoot, id string) (*Session, error) { return OpenAs(projectRoot, id, "") }
+
+// OpenAs is Open for a subagent, which shares all but its context with the session.
+func OpenAs(projectRoot, id, agent string) (*Session, error) {
 	s := &Session{held: map[string]string{}, tasks: map[string]*tasks{}}
+	if agent != "" {
+		s.agent = hashOf(agent)
+	}
 	path, err := fileOf(projectRoot, id)
 	if err != nil {
 		return s, err
@@ -99,18 +112,12 @@ func (s *Session) record(c change) {
 
 func (s *Session) apply(c change) {
 	s.guards.apply(c)
+	s.applyToContext(c)
 	switch c.Kind {
-	case given:
-		for _, version := range c.Lessons {
-			id, _, _ := strings.Cut(version, "@")
-			s.held[id] = version
-		}
 	case failing, settled:
 		s.failing = c.Kind == failing
 	case compared:
 		s.journals = c.Offset
-	case contextLost:
-		clear(s.held)
 	case readTo:
 		s.offset = c.Offset
 	case topicSet:
@@ -127,6 +134,25 @@ func (s *Session) apply(c change) {
 	}
 }
 
+func (s *Session) applyToContext(c change) {
+	if c.Kind == turnStarted {
+		s.cued = cuedState{}
+	}
+	if c.Agent != s.agent {
+		return
+	}
+	s.cued.apply(c)
+	switch c.Kind {
+	case given:
+		for _, version := range c.Lessons {
+			id, _, _ := strings.Cut(version, "@")
+			s.held[id] = version
+		}
+	case contextLost:
+		clear(s.held)
+	}
+}
+
 func union(first, second []string) []string {
 	all := slices.Clone(first)
 	for _, id := range second {
@@ -138,7 +164,7 @@ func union(first, second []string) []string {
 }
 
 // Version names a lesson as it is worded now.
-func Version(l lesson.Lesson) string { return l.ID + "@" + hashOf(l.Wording())[:8] }
+func Version(l lesson.Lesson) string { return l.Version() }
 
 // Holds reports whether the agent's context has a note, or this Version of a lesson.
 func (s *Session) Holds(version string) bool {
@@ -165,7 +191,7 @@ func (s *Session) HeldSince(journals int64) (ids []string) {
 // Give notes that the agent's context now has these notes, or Versions of lessons.
 func (s *Session) Give(versions ...string) {
 	if len(versions) > 0 {
-		s.record(change{Kind: given, Lessons: versions})
+		s.record(change{Kind: given, Lessons: versions, Agent: s.agent})
 	}
 }
 

@@ -1,0 +1,112 @@
+package hook
+
+import (
+	"slices"
+
+	"rlhf/internal/guard"
+	"rlhf/internal/guard/cue"
+	"rlhf/internal/host"
+	"rlhf/internal/learn/rulesfile"
+	"rlhf/internal/lesson"
+	"rlhf/internal/recall"
+	"rlhf/internal/store"
+)
+
+const (
+	// perCall is how many lessons one tool call may bring.
+	perCall = 3
+	// From one prompt to the next, one cue brings this many at most.
+	perBroadCue    = 6
+	perSpecificCue = 12
+)
+
+// subagent names the context that the event's reply goes to, unless that is the session's own.
+func (c *call) subagent() string {
+	if slices.Contains([]host.Kind{host.PreTool, host.PostTool, host.SubagentStart}, c.event.Kind) {
+		return c.event.AgentID
+	}
+	return ""
+}
+
+// recallFor gives the agent the lessons that a tool call cues.
+func (c *call) recallFor(action *guard.Analysis) {
+	if c.memory.Config.ToolBudget == 0 || c.memory.ActiveLessons() == 0 {
+		return
+	}
+	ran, journals := cue.NewCall(action, c.event.Output, c.event.Failed), c.journalSize()
+	keys := slices.DeleteFunc(ran.Keys(), func(key cue.Key) bool { return c.session.Quiet(key, journals) })
+	cued, spent, err := c.memory.Recaller.Cued(ran, keys, c.knows)
+	c.failed(err)
+	// What an index lacks while it catches up must still get its chance.
+	if c.failures == nil {
+		c.session.Spend(journals, spent)
+	}
+	if len(cued) > 0 {
+		c.failed(c.session.InTurn(func() { c.injectCued(cued) }))
+	}
+}
+
+func (c *call) journalSize() (total int64) {
+	for _, holder := range c.memory.Stores() {
+		size, err := holder.Size(store.Journal)
+		c.failed(err)
+		total += size
+	}
+	return total
+}
+
+// These mark a version that a tool call need not give, though the context has no note with all of it.
+const (
+	begun       = "begun-"
+	inRulesFile = "read-"
+)
+
+func (c *call) knows(version string) bool {
+	return c.session.Holds(version) || c.session.Holds(begun+version) || c.session.Holds(inRulesFile+version)
+}
+
+func (c *call) injectCued(cued []recall.Cued) {
+	var offered []lesson.Lesson
+	by, marks := map[string]cue.Match{}, map[string]string{}
+	loaded, counts := rulesfile.LoadedBy(c.agent.Setup(), c.memory.Project.Worktree), map[cue.Key]int{}
+	for _, each := range cued {
+		l, key := each.Lesson, each.By.Key
+		switch {
+		case c.knows(l.Version()):
+		case loaded.Holds(l) || l.Written != nil && slices.Contains(l.Written.ReadBy, c.agent.Name()):
+			c.session.Give(inRulesFile + l.Version())
+		case len(offered) < perCall && c.session.Brought(key)+counts[key] < share(each.By):
+			told, cut := recall.Opening(l, c.memory.Config.ToolBudget)
+			if marks[l.ID] = l.Version(); cut {
+				marks[l.ID] = begun + l.Version()
+			}
+			offered, by[l.ID] = append(offered, told), each.By
+			counts[key]++
+		}
+	}
+	var kinds []string
+	for _, l := range c.inject(offered, c.memory.Config.ToolBudget) {
+		m := by[l.ID]
+		c.session.Give(marks[l.ID])
+		c.session.Bring(m.Key, c.session.Brought(m.Key)+1 >= share(m))
+		kinds = append(kinds, string(m.Kind))
+	}
+	if len(kinds) > 0 {
+		c.memory.Activity.NoteCues(kinds)
+	}
+}
+
+func share(m cue.Match) int {
+	if m.Kind.Broad() {
+		return perBroadCue
+	}
+	return perSpecificCue
+}
+
+func versions(lessons []lesson.Lesson) []string {
+	all := make([]string, len(lessons))
+	for i, l := range lessons {
+		all[i] = l.Version()
+	}
+	return all
+}
