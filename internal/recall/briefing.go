@@ -128,6 +128,9 @@ func (r *Recaller) Briefing(ctx context.Context) ([]lesson.Lesson, error) {
 			worth += 2
 		case r.canWait(need):
 			worth -= 3
+		case need != cue.Needed && e.Type == lesson.Preference:
+			// More often than other lessons, a preference holds for all work.
+			worth -= 0.05
 		case need != cue.Needed:
 			worth -= 0.15
 		}

@@ -41,8 +41,8 @@ func NeedAtStart(l lesson.Lesson) Need {
 	// "Run `make lint` first" is cued only once it is heeded.
 	case late || slices.ContainsFunc(cues, isBeyondDoubt):
 		return Useful
-	// Models give sample requests to every lesson, even to "keep answers short".
-	case l.Cues != nil && len(l.Cues.Requests) > 0 && l.Type != lesson.Preference:
+	// A request in other words may miss, and even "keep answers short" is given sample requests.
+	case l.Cues != nil && len(l.Cues.Requests) > 0:
 		return Useful
 	}
 	return Needed
