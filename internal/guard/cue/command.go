@@ -24,7 +24,9 @@ func commandCues(text string) (cues []cue) {
 		}
 		wanted := commandOf(run)
 		metBy := func(c *Call, within []string) bool {
-			return slices.ContainsFunc(c.action.Runs(), func(ran shell.Run) bool { return ran.Matches(wanted) && c.action.RunsWithin(ran, within) })
+			return slices.ContainsFunc(c.action.Runs(), func(ran shell.Run) bool {
+				return ran.Program == wanted.Program && widened(ran).Matches(wanted) && c.action.RunsWithin(ran, within)
+			})
 		}
 		cues = append(cues, cue{Match{Kind: Command, Cue: text, Key: keyOfCommand(wanted)}, metBy})
 	}
@@ -69,13 +71,33 @@ func commandOf(run shell.Run) lesson.Command {
 			c.Args = append(c.Args, operand)
 		}
 	}
-	if !slices.ContainsFunc(programs.Tasks, run.Does) {
+	if !doesTask(run.Invocation) {
 		for _, flag := range run.Flags {
 			c.Flags = append(c.Flags, flag.Name)
 		}
 	}
 	return c
 }
+
+// widened adds the folders and files above what a task is given: to run one
+// test in tests/api is to run pytest on tests/api.
+func widened(run shell.Run) *programs.Invocation {
+	inv := run.Invocation
+	if !doesTask(inv) {
+		return &inv
+	}
+	inv.Operands = slices.Clone(run.Operands)
+	for _, operand := range run.Operands {
+		for at := 1; at < min(len(operand), maxOperand); at++ {
+			if operand[at] == '/' || strings.HasPrefix(operand[at:], "::") {
+				inv.Operands = append(inv.Operands, operand[:at])
+			}
+		}
+	}
+	return &inv
+}
+
+const maxOperand = 256
 
 func keyOfCommand(c lesson.Command) Key {
 	for _, list := range [][]string{c.Args, c.Flags, c.Sub} {
@@ -100,7 +122,7 @@ func stem(word string) string {
 
 func appendRunKeys(keys []Key, run shell.Run) []Key {
 	keys = append(keys, keyOf("run", run.Program))
-	for _, operand := range run.Operands {
+	for _, operand := range widened(run).Operands {
 		keys = append(keys, keyOf("run", run.Program, stem(operand)))
 	}
 	for _, flag := range run.Flags {

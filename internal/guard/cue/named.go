@@ -86,7 +86,8 @@ func commandInProse(before, program string, after []string) string {
 		isTask := !doesTask(read) && doesTask(longer) || len(argv) == 1 && before == "run" && program == "make"
 		isFlag := len(word) > 1 && word[0] == '-' && strings.Trim(word, "-") != ""
 		isSub := longer.Depth > read.Depth && longer.Depth == len(longer.Operands)
-		if !isTask && !isFlag && !isSub {
+		isWrapped := programs.Known(word) && read.Depth > 0 && len(longer.Runs()) > 0
+		if !isTask && !isFlag && !isSub && !isWrapped {
 			break
 		}
 		if argv, read = append(argv, word), longer; word != field {
