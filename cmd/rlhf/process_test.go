@@ -72,6 +72,24 @@ func TestConcurrentWritersOnAnEmptyProjectLoseNothing(t *testing.T) {
 	}
 }
 
+func TestCallsSideBySideBringALessonOnce(t *testing.T) {
+	s := newScratch(t)
+	s.run(`{"text":"Handlers return problem documents.","within":["api/"]}`, "learn", "-")
+	replies := make([]string, 4)
+	var all sync.WaitGroup
+	for i := range replies {
+		payload, _ := json.Marshal(map[string]any{
+			"hook_event_name": "PostToolUse", "session_id": "s1", "cwd": s.dir,
+			"tool_name": "Read", "tool_input": map[string]string{"file_path": fmt.Sprintf("api/part%d.py", i)},
+		})
+		all.Go(func() { replies[i] = s.run(string(payload), "hook", "claude") })
+	}
+	all.Wait()
+	if times := strings.Count(strings.Join(replies, ""), "problem documents"); times != 1 {
+		t.Errorf("the lesson came %d times", times)
+	}
+}
+
 func TestTheSameRecordFromManyProcessesIsStoredOnce(t *testing.T) {
 	s := newScratch(t)
 	var all sync.WaitGroup

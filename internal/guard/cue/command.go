@@ -66,12 +66,14 @@ func onlyShows(run shell.Run) bool {
 // testing, matters most when the task is run with other flags.
 func commandOf(run shell.Run) lesson.Command {
 	c := lesson.Command{Program: run.Program, Sub: run.Operands[:run.Depth]}
+	isTask := doesTask(run.Invocation)
 	for _, operand := range run.Operands[run.Depth:] {
-		if strings.Trim(operand, "*./…") != "" && !strings.Contains(operand, shell.Unknown) {
+		isAnything := strings.Trim(operand, "*./…") == "" && (isTask || operand != ".")
+		if !isAnything && !strings.Contains(operand, shell.Unknown) {
 			c.Args = append(c.Args, operand)
 		}
 	}
-	if !doesTask(run.Invocation) {
+	if !isTask {
 		for _, flag := range run.Flags {
 			c.Flags = append(c.Flags, flag.Name)
 		}
@@ -79,13 +81,10 @@ func commandOf(run shell.Run) lesson.Command {
 	return c
 }
 
-// widened adds the folders and files above what a task is given: to run one
-// test in tests/api is to run pytest on tests/api.
+// widened adds the folders and files above those that a run is given: one
+// test in tests/api meets the cue `pytest tests/api`.
 func widened(run shell.Run) *programs.Invocation {
 	inv := run.Invocation
-	if !doesTask(inv) {
-		return &inv
-	}
 	inv.Operands = slices.Clone(run.Operands)
 	for _, operand := range run.Operands {
 		for at := 1; at < min(len(operand), maxOperand); at++ {
@@ -113,11 +112,11 @@ func keyOfCommand(c lesson.Command) Key {
 
 // stem drops what matching overlooks in a word: a package's version, and the ends of a path.
 func stem(word string) string {
-	word = strings.TrimPrefix(word, "./")
+	word = strings.TrimPrefix(strings.TrimSuffix(word, "/"), "./")
 	if end := strings.IndexAny(word[min(1, len(word)):], "@=<>~[!"); end >= 0 {
 		word = word[:end+1]
 	}
-	return strings.TrimSuffix(word, "/")
+	return strings.TrimRight(word, "/")
 }
 
 func appendRunKeys(keys []Key, run shell.Run) []Key {

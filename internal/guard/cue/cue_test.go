@@ -71,6 +71,8 @@ func TestPaths(t *testing.T) {
 		*_test.go =/ cat store/a.go
 		test_*.py => cat tests/test_a.py
 		*migration* => cat db/0001_migration_a.sql
+		*.spec.* => cat web/a.spec.tsx
+		*Form*.tsx => cat web/LoginFormField.tsx
 		Dockerfile* => cat ops/Dockerfile.prod
 		**/forms/** => sed -n 1,20p web/forms/a/b.ts
 		**/forms/** =/ cat web/platforms/b.ts
@@ -115,6 +117,11 @@ func TestCommands(t *testing.T) {
 		git push --force =/ git push
 		git commit -m "message" => git commit -am fix
 		git push =/ git status
+		git add . => git add ./
+		git add . =/ git add api/db.py
+		black . => black api
+		git mv docs/ => git mv docs/a.md b.md
+		git commit -n => git commit --no-verify
 		npm install <package> => npm i zod
 		npm install =/ npm test
 		pip install httpx => pip3 install httpx==0.27
@@ -233,12 +240,12 @@ func TestAMatchAlwaysSharesAKey(t *testing.T) {
 	joined := func(t *rapid.T, separator, parts string) string {
 		return strings.Join(rapid.SliceOfN(rapid.SampledFrom(strings.Fields(parts)), 1, 4).Draw(t, "parts"), separator)
 	}
-	const names, args = "api a.ts a_test.go test_a.py .env [id]", "install run test -f --force --tag=a a a==1 ./a/ @b/c@1 tests/a"
+	const names, args = "api a.ts a_test.go test_a.py .env [id]", "install run test -f --force --tag=a a a==1 ./a/ . ./ @b/c@1 tests/a"
 	const printed = "no module named app ModuleNotFound ModuleNotFoundError E501 连接"
 	rapid.Check(t, func(t *rapid.T) {
 		for range 50 {
 			program := rapid.SampledFrom([]string{"git ", "npm ", "pnpm ", "pip ", "make ", "pytest ", "other "}).Draw(t, "program")
-			glob := joined(t, "/", names+" . * ** *.ts *_test.go test_* {api,*.ts} a?ts")
+			glob := joined(t, "/", names+" . * ** *.ts *_test.go test_* {api,*.ts} a?ts *test* *_test.* [a-t]est* *.[jt]s")
 			brings(t, root, lesson.Lesson{Cues: &lesson.Cues{Paths: []string{glob}}}, "cat '"+joined(t, "/", names)+"'", "")
 			if within, err := guard.Folders([]string{glob}); err == nil {
 				brings(t, root, lesson.Lesson{Within: within}, "cat '"+joined(t, "/", names)+"'", "")
@@ -247,6 +254,20 @@ func TestAMatchAlwaysSharesAKey(t *testing.T) {
 			brings(t, root, lesson.Lesson{Cues: &lesson.Cues{Errors: []string{joined(t, " ", printed+" ...")}}}, "pytest", joined(t, " ", printed))
 		}
 	})
+}
+
+func TestAnUnrelatedCallSharesNoKey(t *testing.T) {
+	l := lesson.Lesson{Status: lesson.Active, Cues: &lesson.Cues{
+		Paths:    []string{"*.spec.*", "*cache*", "*Form*.ts", "test_*.ts", "*.test.ts", "**/forms/**", "api/app.ts"},
+		Commands: []string{"git commit --amend", "git add .", "npm run deploy"},
+		Errors:   []string{"No module named"},
+	}}
+	action := guard.Analyse(tool.Call{Command: "cat web/app.ts; git add web; git commit -m a; npm run build"}, project(t))
+	for _, m := range cue.Filed(l) {
+		if slices.Contains(cue.NewCall(action, "no errors in the module that is named app", false).Keys(), m.Key) {
+			t.Errorf("the call would read the lessons with the cue %q", m.Cue)
+		}
+	}
 }
 
 func FuzzAnyCue(f *testing.F) {

@@ -12,10 +12,11 @@ import (
 )
 
 const (
-	wildcards = "*?[]{}"
-	// A key holds up to keySegments parts of a path, or the first keyPrefix bytes of a name.
+	wildcards  = "*?[]{}"
+	separators = "._-"
+	// A key holds up to keySegments parts of a path, or keyBytes bytes of a name.
 	keySegments = 3
-	keyPrefix   = 4
+	keyBytes    = 4
 	maxChoices  = 32
 )
 
@@ -135,15 +136,36 @@ func keyOfPattern(segments []string, most int) Key {
 		return keyOf("path", strings.Join(segments[start:end], "/"))
 	}
 	for _, segment := range slices.Backward(segments) {
-		if strings.IndexAny(segment, wildcards) >= keyPrefix {
-			return keyOf("start", segment[:keyPrefix])
-		}
-		ending := segment[strings.LastIndexAny(segment, wildcards)+1:]
-		if at := strings.IndexAny(ending, "._-"); at >= 0 {
-			return keyOf("end", ending[at:])
+		parts := literalParts(segment)
+		last := parts[len(parts)-1]
+		ending := strings.TrimLeftFunc(last, func(r rune) bool { return !strings.ContainsRune(separators, r) })
+		longest := slices.MaxFunc(parts[:max(1, len(parts)-1)], func(a, b string) int { return len(a) - len(b) })
+		switch {
+		// An extension alone is shared by too many files, if there is a choice.
+		case len(longest) >= keyBytes && ending == path.Ext(ending):
+			return keyOf("part", longest[:keyBytes])
+		case ending != "":
+			return keyOf("end", ending)
+		case len(last) >= keyBytes:
+			return keyOf("part", last[:keyBytes])
 		}
 	}
 	return keyOf("any file")
+}
+
+// literalParts splits a name at its wildcards. What stands in brackets is left out.
+func literalParts(name string) (parts []string) {
+	for {
+		at := strings.IndexAny(name, wildcards)
+		if at < 0 {
+			return append(parts, name)
+		}
+		parts = append(parts, name[:at])
+		if name[at] == '[' || name[at] == '{' {
+			at = max(at, strings.LastIndexAny(name, "]}"))
+		}
+		name = name[at+1:]
+	}
 }
 
 func appendPathKeys(keys []Key, name string) []Key {
@@ -152,11 +174,11 @@ func appendPathKeys(keys []Key, name string) []Key {
 		for end := i + 1; end <= min(len(segments), i+keySegments); end++ {
 			keys = append(keys, keyOf("path", strings.Join(segments[i:end], "/")))
 		}
-		if len(segment) >= keyPrefix {
-			keys = append(keys, keyOf("start", segment[:keyPrefix]))
-		}
 		for at := range len(segment) {
-			if strings.IndexByte("._-", segment[at]) >= 0 {
+			if at+keyBytes <= len(segment) {
+				keys = append(keys, keyOf("part", segment[at:at+keyBytes]))
+			}
+			if strings.IndexByte(separators, segment[at]) >= 0 {
 				keys = append(keys, keyOf("end", segment[at:]))
 			}
 		}
