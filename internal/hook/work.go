@@ -30,7 +30,7 @@ func (c *call) subagent() string {
 
 // recallFor gives the agent the lessons that a tool call cues.
 func (c *call) recallFor(action *guard.Analysis) {
-	if c.memory.Config.ToolBudget == 0 || c.memory.ActiveLessons() == 0 {
+	if c.event.DropsContext || c.memory.Config.ToolBudget == 0 || c.memory.ActiveLessons() == 0 {
 		return
 	}
 	ran, journals := cue.NewCall(action, c.event.Output, c.event.Failed), c.journalSize()

@@ -8,6 +8,7 @@ import (
 
 	"rlhf/internal/lesson"
 	"rlhf/internal/store"
+	_ "rlhf/internal/store/sqlite" // the index's driver
 )
 
 // Store makes a store in dir whose row i+1 is texts[i]. The caller closes it.
