@@ -12,6 +12,7 @@ import (
 var layers = [][]string{
 	{"cli", "hook", "mcp", "web", "install"},
 	{"app"},
+	{"why"},
 	{"learn"},
 	{"recall", "enforce", "report"},
 	{"share", "transfer", "legacy"},

@@ -19,6 +19,7 @@ import (
 	"rlhf/internal/store"
 	"rlhf/internal/store/erase"
 	"rlhf/internal/store/spare"
+	"rlhf/internal/why/trace"
 )
 
 // FailureLog is the file in the user's folder where hooks note their failures.
@@ -138,15 +139,17 @@ func entriesOf(dir string, wanted func(fs.DirEntry) bool) (paths []string) {
 }
 
 // purgePrivate erases a lesson from what the user's folder keeps for projects:
-// notices yet to be shown, what was typed in recent sessions, briefs, and failed commands.
+// notices yet to be shown, what was typed in recent sessions, briefs, failed commands and the trace.
 func purgePrivate(e *erase.Erasure, dirs ...string) (err error) {
 	isLog := func(entry fs.DirEntry) bool { return filepath.Ext(entry.Name()) == ".jsonl" }
 	for _, dir := range dirs {
 		for _, path := range append(entriesOf(filepath.Join(dir, "typed"), isLog), filepath.Join(dir, "notices.jsonl"), filepath.Join(dir, rules.AnswersLog)) {
 			err = errors.Join(err, erase.DropLines(path, e.OwnsLine))
 		}
-		// A brief clips what it holds, and `reflect --prepare` makes it again.
-		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, "briefs")), os.RemoveAll(filepath.Join(dir, retry.PendingFolder)))
+		// These clip what they hold, so that a search could miss it. `reflect --prepare` makes a brief again.
+		for _, folder := range []string{"briefs", retry.PendingFolder, trace.Folder} {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, folder)))
+		}
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -35,6 +36,7 @@ func newReportCmd(a *runner) *cobra.Command {
 				printStopping(w, r)
 				printEffects(w, r)
 				printNotWorking(w, r)
+				printUnhelpful(w, r)
 				printIgnoredRules(w, r)
 			})
 		}),
@@ -149,6 +151,18 @@ func printNotWorking(w io.Writer, r report.Report) {
 		fmt.Fprintf(w, "    %s: %s\n", l.Next.Why, l.Next.Command)
 	}
 	printRest(w, r.NotWorking)
+}
+
+func printUnhelpful(w io.Writer, r report.Report) {
+	marked := slices.DeleteFunc(slices.Clone(r.Lessons), func(l report.LessonReport) bool { return l.Unhelpful.Count == 0 })
+	slices.SortStableFunc(marked, func(a, b report.LessonReport) int { return b.Unhelpful.Count - a.Unhelpful.Count })
+	if len(marked) > 0 {
+		fmt.Fprintln(w, "\nMarked as unhelpful, over all time (see `rlhf why ID`)")
+	}
+	for _, l := range marked[:min(len(marked), reportedLessons)] {
+		row(w, "", l.ID, occurred(l.Unhelpful, "time"), words.Clip(l.Text, 60))
+	}
+	printRest(w, marked)
 }
 
 func printIgnoredRules(w io.Writer, r report.Report) {

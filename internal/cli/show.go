@@ -92,6 +92,9 @@ func printEffect(w io.Writer, e lesson.Effect) {
 	if e.SentBack.Count > 0 {
 		row(w, "sent back", occurred(e.SentBack, "turn"))
 	}
+	if e.Unhelpful.Count > 0 {
+		row(w, "unhelpful", occurred(e.Unhelpful, "time"))
+	}
 	if !e.GuardedFrom.IsZero() {
 		row(w, "guarded since", localTime(e.GuardedFrom))
 	}
@@ -116,6 +119,9 @@ func printEvidence(w io.Writer, detail report.Detail) {
 	}
 	fmt.Fprintln(w, "\nHistory")
 	for _, event := range detail.History {
+		if event.Undone {
+			event.Op += ", taken back"
+		}
 		row(w, "", localTime(event.At), string(event.Op)+" "+event.Successor)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"rlhf/internal/lesson"
 	"rlhf/internal/recall"
 	"rlhf/internal/store"
+	"rlhf/internal/why/trace"
 )
 
 // call is one event being handled. A step that fails is noted, and the next
@@ -28,6 +29,8 @@ type call struct {
 	effectOf guard.EffectOf
 	// request is a line for the agent, which goes in with the notes.
 	request string
+	// moment is what happens and nearly happens, for `rlhf why`.
+	moment trace.Moment
 }
 
 func (c *call) handle(ctx context.Context) {
@@ -104,18 +107,20 @@ func (c *call) close() error {
 	if c.memory == nil {
 		return nil
 	}
+	c.leaveTrace()
 	return errors.Join(c.memory.Encoder.Fault(), c.session.Save(), c.memory.Close())
 }
 
 // inject gives the agent as many of the lessons as fit, and returns those.
 func (c *call) inject(lessons []lesson.Lesson, chars int) []lesson.Lesson {
-	lessons = slices.DeleteFunc(lessons, func(l lesson.Lesson) bool {
+	lessons = c.withhold(lessons, trace.InRulesFile, func(l lesson.Lesson) bool {
 		return l.Written != nil && slices.Contains(l.Written.ReadBy, c.agent.Name())
 	})
 	limit := c.agent.Cap()
 	budget := recall.Budget{Chars: chars, Cap: limit.Max, Measure: limit.Measure}
 	request := recall.Request(c.request, &budget)
 	text, included := recall.Notes(lessons, budget)
+	c.traceUnfit(lessons, included)
 	c.reply.Context = strings.TrimSpace(request + text)
 	if len(included) > 0 {
 		c.memory.Activity.Note(lesson.Recalled, c.event.Session, ids(included)...)
@@ -126,9 +131,9 @@ func (c *call) inject(lessons []lesson.Lesson, chars int) []lesson.Lesson {
 // injectUnseen leaves out what the session already holds, and what the host
 // reads in its instruction files.
 func (c *call) injectUnseen(lessons []lesson.Lesson, chars int) {
-	unseen := slices.DeleteFunc(lessons, func(l lesson.Lesson) bool { return c.session.Holds(session.Version(l)) })
+	unseen := c.withhold(lessons, trace.AlreadyGiven, func(l lesson.Lesson) bool { return c.session.Holds(session.Version(l)) })
 	if len(unseen) > 0 {
-		unseen = slices.DeleteFunc(unseen, rulesfile.LoadedBy(c.agent.Setup(), c.memory.Project.Worktree).Holds)
+		unseen = c.withhold(unseen, trace.InRulesFile, rulesfile.LoadedBy(c.agent.Setup(), c.memory.Project.Worktree).Holds)
 	}
 	var versions []string
 	for _, l := range c.inject(unseen, chars) {

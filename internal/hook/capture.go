@@ -15,6 +15,7 @@ import (
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/recall/meaning"
+	"rlhf/internal/why/trace"
 	"rlhf/internal/words"
 )
 
@@ -61,6 +62,9 @@ func (c *call) capture(ctx context.Context, m *english.Message, heard lesson.Fee
 		}
 		return err == nil
 	}
+	if err == nil {
+		c.moment.Feedback(*captured)
+	}
 	if len(captured.Outcomes) > 0 && c.event.Kind == host.Prompt {
 		// The model is warm now, and would have to be loaded again at the turn's end.
 		_ = c.memory.Encoder.FillFew(ctx, c.memory.Own, meaning.Few) // Tidy tries again, and reports
@@ -81,6 +85,7 @@ func (c *call) showQueued() {
 	c.failed(err)
 	for _, line := range lines {
 		c.notify(line)
+		c.moment.Add(trace.Announced, "", line)
 	}
 }
 
@@ -109,5 +114,6 @@ func (c *call) endSession(ctx context.Context) {
 	c.endTurn(ctx)
 	typed.End(c.memory.Project, c.event.Session, c.memory.Now())
 	retry.Sweep(c.memory.Now())
+	trace.Sweep(c.memory.Now())
 	c.failed(session.Sweep(c.memory.Now()))
 }

@@ -12,6 +12,7 @@ import (
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"
 	"rlhf/internal/recall"
+	"rlhf/internal/why/trace"
 	"rlhf/internal/words"
 )
 
@@ -21,10 +22,13 @@ func (c *call) preTool(ctx context.Context) {
 	// A rule typed while rejecting one call must hold for the very next.
 	c.captureUnhooked(ctx)
 	// With no store yet there is no guard, but the transcripts and the settings count already.
-	judgement, err := c.memory.Enforcer.Judge(c.event.Call, c.met, false)
+	judgement, err := c.memory.Enforcer.Judge(c.event.Call, c.met, true)
 	c.failed(err)
+	judgement.Trips = c.enforced(judgement.Trips)
+	c.traceExcused(judgement.Trips)
 	if judgement.Action.Unparsed() != nil && c.memory.Remembers() {
 		c.memory.Activity.Note(lesson.Unparsed, c.event.Session)
+		c.moment.Add(trace.Unparsed, "", "")
 	}
 	all := tripped(judgement.Trips)
 	trips := slices.DeleteFunc(judgement.Trips, func(trip enforce.Trip) bool {
@@ -34,6 +38,7 @@ func (c *call) preTool(ctx context.Context) {
 	if len(unasked) > 0 {
 		c.block(unasked)
 	} else if what, tampers := c.tampering(judgement.Action); tampers {
+		c.moment.Add(trace.Protected, "", what)
 		c.reply.Decision = host.Ask
 		c.reply.Reason = fmt.Sprintf("rlhf: this call would change what rlhf remembers or enforces (%s). Only the user can approve that.", recall.Inert(what))
 	} else {
@@ -98,6 +103,9 @@ func (c *call) act(decision host.Decision, trips []enforce.Trip, did, advice str
 		reasons = append(reasons, recall.Inert(reason))
 	}
 	c.noteBlock(trips)
+	for _, trip := range trips {
+		c.moment.Trip(trip)
+	}
 	c.reply.Decision, c.reply.Reason = decision, "rlhf: "+strings.Join(reasons, " ")+" "+advice
 	first := trips[0].Lesson
 	c.notify(fmt.Sprintf("the guard “%s” %s (turn it off: rlhf guard disable %s)", words.Clip(words.OneLine(first.Text), 80), did, first.ID))
@@ -162,6 +170,7 @@ func (c *call) lift(m *english.Message) {
 	c.failed(err)
 	for _, l := range lifted {
 		c.session.Lift(l.ID)
+		c.moment.Add(trace.Lifted, l.ID, "")
 		c.notify(fmt.Sprintf("the guard “%s” is lifted for this turn", words.Clip(words.OneLine(l.Text), 80)))
 	}
 }

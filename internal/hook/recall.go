@@ -29,6 +29,7 @@ func (c *call) startSession(ctx context.Context) {
 	}
 	lessons, err := c.memory.Recaller.Briefing(context.WithoutCancel(ctx))
 	c.failed(err)
+	c.moment.Offer(lesson.Occasion{Kind: lesson.OnStart}, lessons...)
 	c.injectUnseen(c.withReworded(lessons), c.memory.Config.SessionBudget)
 }
 
@@ -52,6 +53,7 @@ func (c *call) prompt(ctx context.Context) {
 	if m.Typed == "" {
 		return
 	}
+	c.moment.Text = m.Typed
 	c.captureUnhooked(ctx)
 	c.memory.Activity.Note(lesson.Prompted, c.event.Session)
 	c.announce(ctx)
@@ -67,6 +69,7 @@ func (c *call) prompt(ctx context.Context) {
 		briefing, err := c.memory.Recaller.Briefing(context.WithoutCancel(ctx))
 		c.failed(err)
 		briefing = slices.DeleteFunc(briefing, func(l lesson.Lesson) bool { return slices.Contains(ids(relevant), l.ID) })
+		c.moment.Offer(lesson.Occasion{Kind: lesson.OnStart}, briefing...)
 		relevant, budget = append(relevant, briefing...), budget+c.memory.Config.SessionBudget
 	}
 	c.injectUnseen(c.withReworded(relevant), budget)
@@ -126,8 +129,9 @@ func (c *call) relevant(m *english.Message) []lesson.Lesson {
 	if c.memory.ActiveLessons() == 0 || m.Typed == "" {
 		return nil
 	}
-	hits, err := c.memory.Recaller.Search(recall.Query{Text: m.Typed, Message: m, Limit: perPrompt})
+	hits, misses, err := c.memory.Recaller.Volunteer(recall.Query{Text: m.Typed, Message: m, Limit: perPrompt})
 	c.failed(err)
+	c.moment.Search(m.Typed, hits, misses)
 	lessons := make([]lesson.Lesson, len(hits))
 	for i, hit := range hits {
 		lessons[i] = hit.Lesson

@@ -15,6 +15,7 @@ import (
 	"rlhf/internal/host"
 	"rlhf/internal/lesson"
 	"rlhf/internal/recall"
+	"rlhf/internal/why/trace"
 	"rlhf/internal/words"
 )
 
@@ -99,6 +100,7 @@ func (c *call) sendBackFor(violations []result.Violation) {
 	for _, v := range violations {
 		if places[v.ID] == nil {
 			broken = append(broken, v.ID)
+			c.moment.Add(trace.SentBack, v.ID, v.Place()+": "+v.Why)
 		}
 		places[v.ID] = append(places[v.ID], v)
 	}

@@ -107,7 +107,7 @@ func readEvent(agent host.Host, stdin io.Reader) (host.Event, error) {
 func answer(agent host.Host, event host.Event, stdout io.Writer, effectOf guard.EffectOf) error {
 	ctx, cancel := context.WithTimeout(context.Background(), catchUpTime)
 	defer cancel()
-	c := &call{agent: agent, event: event, effectOf: effectOf}
+	c := &call{agent: agent, event: event, effectOf: effectOf, moment: momentOf(event)}
 	c.handle(ctx)
 	reply, err := agent.Render(event, c.reply)
 	if err == nil && len(reply) > 0 {

@@ -10,6 +10,7 @@ import (
 	"rlhf/internal/lesson"
 	"rlhf/internal/recall"
 	"rlhf/internal/store"
+	"rlhf/internal/why/trace"
 )
 
 const (
@@ -71,10 +72,13 @@ func (c *call) injectCued(cued []recall.Cued) {
 	loaded, counts := rulesfile.LoadedBy(c.agent.Setup(), c.memory.Project.Worktree), map[cue.Key]int{}
 	for _, each := range cued {
 		l, key := each.Lesson, each.By.Key
+		c.moment.Offer(each.By.Occasion(), l)
 		switch {
 		case c.knows(l.Version()):
+			c.moment.Settle(l.ID, trace.AlreadyGiven)
 		case loaded.Holds(l) || l.Written != nil && slices.Contains(l.Written.ReadBy, c.agent.Name()):
 			c.session.Give(inRulesFile + l.Version())
+			c.moment.Settle(l.ID, trace.InRulesFile)
 		case len(offered) < perCall && c.session.Brought(key)+counts[key] < share(each.By):
 			told, cut := recall.Opening(l, c.memory.Config.ToolBudget)
 			if marks[l.ID] = l.Version(); cut {
@@ -82,6 +86,8 @@ func (c *call) injectCued(cued []recall.Cued) {
 			}
 			offered, by[l.ID] = append(offered, told), each.By
 			counts[key]++
+		default:
+			c.moment.Settle(l.ID, trace.Outnumbered)
 		}
 	}
 	var kinds []string

@@ -101,6 +101,8 @@ type Effect struct {
 	// that came after InUseFrom.
 	Repeated      Occurrences `json:"repeated"`
 	RepeatedSince Occurrences `json:"repeated_since"`
+	// Unhelpful counts its marks.
+	Unhelpful Occurrences `json:"unhelpful"`
 }
 
 // Effect sets the lesson's history against its usage.
@@ -109,6 +111,9 @@ func (l Lesson) Effect(usage Usage, history []Event) Effect {
 	e.InUseFrom, e.GuardedFrom = enforcement(history)
 	for _, used := range []Occurrences{usage.Recalled, usage.Blocked, usage.SentBack} {
 		e.InUseFrom = earlier(e.InUseFrom, used.First)
+	}
+	for _, m := range l.Marks {
+		e.Unhelpful.Add(1, m.At)
 	}
 	e.SaidBefore = l.Evidence - l.firstSaidByAgent(history)
 	for _, again := range restatements(history) {

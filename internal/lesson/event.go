@@ -36,6 +36,8 @@ const (
 	// OpReverted goes with a retraction. Its Lesson has the wording, cues and
 	// dates that the reinforcement had changed, as they were before.
 	OpReverted Op = "reverted"
+	// OpUnhelpful adds a Mark, or with Undone takes it back.
+	OpUnhelpful Op = "unhelpful"
 	// OpDismissed says that some words were not feedback. Its ID is that of
 	// the feedback, not of a lesson.
 	OpDismissed Op = "dismissed"
@@ -56,9 +58,10 @@ type Event struct {
 	// QuietSessions is how many a proven lesson has had.
 	QuietSessions int    `json:"chances,omitempty"`
 	Guard         *Guard `json:"guard,omitempty"`
+	Mark          *Mark  `json:"mark,omitempty"`
 	// Follows marks a guard that results from the reinforcement just before it.
 	Follows bool `json:"follows,omitempty"`
-	// Undone marks a review or a dismissal that takes the one before it back.
+	// Undone marks a review, a dismissal or a mark that takes the one before it back.
 	Undone bool `json:"undone,omitempty"`
 	// Session is set where a lesson is restored for that session alone.
 	Session string `json:"session,omitempty"`
@@ -175,6 +178,10 @@ func (l *Lesson) Apply(ev Event) {
 		l.Reviewed = !ev.Undone
 	case OpPromoted:
 		l.Status = Promoted
+	case OpUnhelpful:
+		if ev.Mark != nil {
+			l.mark(*ev.Mark, ev.Undone)
+		}
 	case OpProven:
 		l.QuietSessions = ev.QuietSessions
 	case OpReverted:

@@ -131,6 +131,8 @@ type Lesson struct {
 	Apart []string `json:"apart,omitempty"`
 	// Overrides lists the user's lessons that this one contradicts, in its project.
 	Overrides []string `json:"overrides,omitempty"`
+	// Marks are the occasions on which it was unhelpful, oldest first.
+	Marks []Mark `json:"unhelpful_marks,omitempty"`
 	// Evidence counts how often the lesson was stated.
 	Evidence int `json:"evidence"`
 	// Feedback holds the ids of the first and the latest feedback behind it.

@@ -145,7 +145,7 @@ func (r *Recaller) Briefing(ctx context.Context) ([]lesson.Lesson, error) {
 	for i, entry := range entries {
 		lessons[i] = entry.Lesson
 	}
-	return lessons, nil
+	return welcomeAtStart(lessons), nil
 }
 
 // describeWork words what the project is doing now. A trunk's name says nothing.

@@ -151,7 +151,7 @@ func (r Reporter) triedLessons(holder *memory.Store, usages map[string]lesson.Us
 		if err != nil {
 			return nil, err
 		}
-		if !skip[l.ID] && (!report.InUseFrom.IsZero() || report.Repeated.Count > 0) {
+		if !skip[l.ID] && (!report.InUseFrom.IsZero() || report.Repeated.Count+report.Unhelpful.Count > 0) {
 			tried = append(tried, report)
 		}
 	}

@@ -64,7 +64,7 @@ func (s *Store) Eventful(ids []string) ([]lesson.Lesson, error) {
 		SELECT lesson FROM triggers
 		UNION SELECT row FROM lessons WHERE id IN (SELECT value FROM json_each(?))
 		UNION SELECT row FROM lessons WHERE row IN (SELECT lesson FROM history GROUP BY lesson HAVING count(*) > 1)
-			AND body ->> 'evidence' > 1)`, string(list))
+			AND (body ->> 'evidence' > 1 OR body ->> 'unhelpful_marks' NOT NULL))`, string(list))
 }
 
 // ActiveIDs returns the ids of the lessons in use.

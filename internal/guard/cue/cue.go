@@ -57,6 +57,9 @@ func (m Match) String() string {
 	return "the agent read or changed " + m.Cue
 }
 
+// Occasion is how a mark of an unhelpful recall names the cue.
+func (m Match) Occasion() lesson.Occasion { return lesson.Occasion{Kind: string(m.Kind), Key: m.Cue} }
+
 // Compare puts the more specific match first.
 func Compare(a, b Match) int { return cmp.Compare(a.Kind.Breadth(), b.Kind.Breadth()) }
 
@@ -106,11 +109,11 @@ func NewCall(action *guard.Analysis, output string, failed bool) *Call {
 	return c
 }
 
-// Match returns the most specific of the lesson's cues that the call meets.
-// The lesson's status is the caller's concern.
+// Match returns the most specific of the lesson's cues that the call meets,
+// less those for which it was marked as unhelpful. The lesson's status is the caller's concern.
 func (c *Call) Match(l lesson.Lesson) (Match, bool) {
 	for _, each := range cuesOf(l) {
-		if each.metBy(c, l.Within) {
+		if !l.MarkedFor(each.Occasion()) && each.metBy(c, l.Within) {
 			return each.Match, true
 		}
 	}

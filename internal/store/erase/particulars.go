@@ -82,9 +82,9 @@ func (e *Erasure) gatherHeirs(s *store.Store, history []lesson.Event) error {
 
 // eraseParticulars leaves an event of an erased lesson with none.
 func eraseParticulars(ev *lesson.Event) {
-	ev.Guard = nil
+	ev.Guard, ev.Mark = nil, nil
 	if l := ev.Lesson; l != nil {
-		l.Guard, l.Quotes, l.Cues, l.Within, l.Request = nil, nil, nil, nil, nil
+		l.Guard, l.Quotes, l.Cues, l.Within, l.Request, l.Marks = nil, nil, nil, nil, nil, nil
 		if l.Status == lesson.Pending {
 			l.Status = lesson.Forgotten
 		}
@@ -104,8 +104,15 @@ func (e *Erasure) eraseBorrowed(ev *lesson.Event) (changed bool) {
 	for _, list := range p.quotes {
 		changed = drop(list, e.QuotedIn) || changed
 	}
+	borrowed := func(cue string) bool { return heir && slices.Contains(e.cues, cue) || e.QuotedIn(cue) }
 	for _, list := range p.cues {
-		changed = drop(list, func(cue string) bool { return heir && slices.Contains(e.cues, cue) || e.QuotedIn(cue) }) || changed
+		changed = drop(list, borrowed) || changed
+	}
+	if ev.Mark != nil && borrowed(ev.Mark.Key) {
+		ev.Mark, changed = nil, true
+	}
+	if ev.Lesson != nil {
+		changed = drop(&ev.Lesson.Marks, func(m lesson.Mark) bool { return borrowed(m.Key) }) || changed
 	}
 	for _, list := range p.examples {
 		changed = drop(list, func(example lesson.Example) bool {
