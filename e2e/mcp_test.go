@@ -61,9 +61,9 @@ func TestOfficialPythonMCPClient(t *testing.T) {
 		w := newWorld(t)
 		got := gjson.Parse(w.run(testenv.Python(t), script, w.binary, w.project, mode))
 		for path, want := range map[string]string{
-			"list.tools.#.name":                           `["learn","propose_guard","recall","record_feedback","show_lesson"]`,
-			"list.tools.#.annotations.readOnlyHint":       "[false,false,true,false,true]",
-			"list.tools.#.outputSchema.type":              `["object","object","object","object","object"]`,
+			"list.tools.#.name":                           `["learn","mark_unhelpful","propose_guard","recall","record_feedback","show_lesson","why"]`,
+			"list.tools.#.annotations.readOnlyHint":       "[false,false,false,true,false,true,true]",
+			"list.tools.#.outputSchema.type":              `["object","object","object","object","object","object","object"]`,
 			"recorded.structuredContent.lessons.#.source": `["agent"]`,
 			"recalled.structuredContent.notes":            billingLesson,
 			"shown.content.0.text":                        billingLesson,

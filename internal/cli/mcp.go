@@ -17,7 +17,8 @@ func newMCPCmd(a *runner) *cobra.Command {
 		Annotations: agentWrites(),
 		Short:       "Serve the memory to an agent as MCP tools",
 		Long: `Serve the Model Context Protocol on stdin and stdout, with the tools recall,
-learn, record_feedback, propose_guard and show_lesson. An agent starts this;
+learn, record_feedback, propose_guard, show_lesson, why and mark_unhelpful.
+An agent starts this;
 init registers it.
 
 The project is that of -C, CLAUDE_PROJECT_DIR or the working directory.`,

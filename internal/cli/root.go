@@ -71,7 +71,7 @@ First steps:
 			newListCmd(a), newQueryCmd(a), newShowCmd(a), newEditCmd(a), newForgetCmd(a), newReviewCmd(a), newGuardCmd(a), newRulesCmd(a),
 			newCheckCmd(a), newRecallCmd(a), newContextCmd(a), newPinCmd(a), newUnpinCmd(a), newRestoreCmd(a), newPromoteCmd(a),
 			newMergeCmd(a), newUndoCmd(a), newTeamCmd(a), newSyncCmd(a), newExportCmd(a)),
-		addSection(root, "Inspect and maintain:", 1, newReportCmd(a),
+		addSection(root, "Inspect and maintain:", 2, newWhyCmd(a), newReportCmd(a),
 			newDashboardCmd(a), newStatusCmd(a), newStatsCmd(a), newMetricsCmd(a), newDetectCmd(a), newIndexCmd(a), newMaintainCmd(a)),
 	))
 	return root

@@ -120,7 +120,7 @@ func (c *call) inject(lessons []lesson.Lesson, chars int) []lesson.Lesson {
 	budget := recall.Budget{Chars: chars, Cap: limit.Max, Measure: limit.Measure}
 	request := recall.Request(c.request, &budget)
 	text, included := recall.Notes(lessons, budget)
-	c.traceUnfit(lessons, included)
+	c.moment.Fit(lessons, included)
 	c.reply.Context = strings.TrimSpace(request + text)
 	if len(included) > 0 {
 		c.memory.Activity.Note(lesson.Recalled, c.event.Session, ids(included)...)

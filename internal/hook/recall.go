@@ -13,9 +13,6 @@ import (
 	"rlhf/internal/words"
 )
 
-// perPrompt is how many lessons one prompt or task may bring.
-const perPrompt = 5
-
 func (c *call) startSession(ctx context.Context) {
 	if !c.event.Resumed {
 		c.session.LoseContext()
@@ -129,7 +126,7 @@ func (c *call) relevant(m *english.Message) []lesson.Lesson {
 	if c.memory.ActiveLessons() == 0 || m.Typed == "" {
 		return nil
 	}
-	hits, misses, err := c.memory.Recaller.Volunteer(recall.Query{Text: m.Typed, Message: m, Limit: perPrompt})
+	hits, misses, err := c.memory.Recaller.Volunteer(recall.Query{Text: m.Typed, Message: m, Limit: recall.PerPrompt})
 	c.failed(err)
 	c.moment.Search(m.Typed, hits, misses)
 	lessons := make([]lesson.Lesson, len(hits))

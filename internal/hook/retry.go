@@ -7,6 +7,7 @@ import (
 	"rlhf/internal/host"
 	"rlhf/internal/learn/retry"
 	"rlhf/internal/lesson"
+	"rlhf/internal/why/trace"
 )
 
 // concernsRetry reports, with no I/O, whether an event may start, end or fix a failure.
@@ -41,6 +42,7 @@ func (c *call) followRetry(ctx context.Context) {
 	c.session.SetFailing(result.Pending)
 	if l := result.Lesson; l != nil {
 		c.notify(result.Notice)
+		c.moment.Add(trace.Fixed, l.ID, "")
 		if l.Status == lesson.Active {
 			c.session.Give(session.Version(*l))
 		}

@@ -77,13 +77,3 @@ func (c *call) withhold(lessons []lesson.Lesson, why trace.What, needless func(l
 		return drop
 	})
 }
-
-// traceUnfit notes the lessons for which there was no room.
-func (c *call) traceUnfit(offered, included []lesson.Lesson) {
-	given := ids(included)
-	for _, l := range offered {
-		if !slices.Contains(given, l.ID) {
-			c.moment.Settle(l.ID, trace.OverBudget)
-		}
-	}
-}

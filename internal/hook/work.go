@@ -14,8 +14,6 @@ import (
 )
 
 const (
-	// perCall is how many lessons one tool call may bring.
-	perCall = 3
 	// From one prompt to the next, one cue brings this many at most.
 	perBroadCue    = 6
 	perSpecificCue = 12
@@ -79,7 +77,7 @@ func (c *call) injectCued(cued []recall.Cued) {
 		case loaded.Holds(l) || l.Written != nil && slices.Contains(l.Written.ReadBy, c.agent.Name()):
 			c.session.Give(inRulesFile + l.Version())
 			c.moment.Settle(l.ID, trace.InRulesFile)
-		case len(offered) < perCall && c.session.Brought(key)+counts[key] < share(each.By):
+		case len(offered) < recall.PerCall && c.session.Brought(key)+counts[key] < share(each.By):
 			told, cut := recall.Opening(l, c.memory.Config.ToolBudget)
 			if marks[l.ID] = l.Version(); cut {
 				marks[l.ID] = begun + l.Version()

@@ -40,6 +40,8 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		add(s, server, recordTool(), recordFeedback),
 		add(s, server, proposeTool(), proposeGuard),
 		add(s, server, showTool(), showLesson),
+		add(s, server, whyTool(), explain),
+		add(s, server, unhelpfulTool(), markUnhelpful),
 	)
 	if err != nil {
 		return err

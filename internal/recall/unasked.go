@@ -26,6 +26,12 @@ type Miss struct {
 	Shortfall Shortfall
 }
 
+// How many lessons one prompt or task, and one tool call, may bring.
+const (
+	PerPrompt = 5
+	PerCall   = 3
+)
+
 const (
 	// nearShare is the part of the bar from which a match is worth a mention.
 	nearShare = 0.8

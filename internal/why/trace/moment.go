@@ -7,6 +7,7 @@ import (
 
 	"rlhf/internal/lesson"
 	"rlhf/internal/recall"
+	"rlhf/internal/words"
 )
 
 // Kind says when a moment was.
@@ -42,6 +43,7 @@ type What string
 // What happens.
 const (
 	Learned   What = "learned"
+	Fixed     What = "learned_fix"
 	Repeated  What = "repeated"
 	Replaced  What = "replaced"
 	Retracted What = "retracted"
@@ -77,7 +79,7 @@ const (
 
 // Happened tells what was done from what nearly was.
 func (w What) Happened() bool {
-	return slices.Contains([]What{Learned, Repeated, Replaced, Retracted, Paused, Announced, Recalled, Denied, Asked, Reminded, SentBack, Protected}, w)
+	return slices.Contains([]What{Learned, Fixed, Repeated, Replaced, Retracted, Paused, Announced, Recalled, Denied, Asked, Reminded, SentBack, Protected}, w)
 }
 
 // Step is what became of one lesson, or of the moment as a whole.
@@ -110,6 +112,15 @@ func (m *Moment) Settle(id string, what What) {
 	}
 }
 
+// Fit notes the lessons for which there was no room.
+func (m *Moment) Fit(offered, included []lesson.Lesson) {
+	for _, l := range offered {
+		if !slices.ContainsFunc(included, func(other lesson.Lesson) bool { return other.ID == l.ID }) {
+			m.Settle(l.ID, OverBudget)
+		}
+	}
+}
+
 // Offer notes lessons as recalled, until Settle says otherwise.
 func (m *Moment) Offer(occasion lesson.Occasion, lessons ...lesson.Lesson) {
 	for _, l := range lessons {
@@ -124,7 +135,7 @@ func (m *Moment) Search(request string, hits []recall.Hit, misses []recall.Miss)
 	}
 	occasion := lesson.RequestOccasion(request)
 	add := func(what What, hit recall.Hit) {
-		m.Steps = append(m.Steps, Step{What: what, Lesson: hit.ID, Occasion: occasion})
+		m.Steps = append(m.Steps, Step{What: what, Lesson: hit.ID, Occasion: occasion, Words: sharedWords(request, hit.Lesson)})
 	}
 	for _, hit := range hits {
 		add(Recalled, hit)
@@ -132,4 +143,16 @@ func (m *Moment) Search(request string, hits []recall.Hit, misses []recall.Miss)
 	for _, miss := range misses {
 		add(What(miss.Shortfall), miss.Hit)
 	}
+}
+
+// sharedWords returns the first few words of a request's start that a lesson has too.
+func sharedWords(request string, l lesson.Lesson) (shared []string) {
+	const most = 4
+	terms := words.Terms(l.Wording())
+	for _, word := range words.Split(words.Clip(request, textChars)) {
+		if len(shared) < most && !words.IsStop(word) && slices.Contains(terms, words.Stem(word)) && !slices.Contains(shared, word) {
+			shared = append(shared, word)
+		}
+	}
+	return shared
 }
