@@ -3,6 +3,7 @@ package why
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"rlhf/internal/english"
 	"rlhf/internal/guard/cue"
@@ -49,7 +50,7 @@ func (e Explainer) TryPrompt(text string) (Explanation, error) {
 	}
 	terms := words.Terms(said.Typed)
 	silent, silentErr := e.silentAmong(func(l lesson.Lesson) bool { return sharesSubject(terms, l) })
-	return e.tried(m, rules, silent), errors.Join(searchErr, liftErr, requestErr, silentErr)
+	return e.tried(m, "-- "+quoted(text), rules, silent), errors.Join(searchErr, liftErr, requestErr, silentErr)
 }
 
 // sharesSubject stands in for a search among the lessons that the index leaves out.
@@ -67,6 +68,24 @@ type Trial struct {
 	// Protected says how it would change rlhf itself, if it would.
 	Protected string
 }
+
+func (t Trial) flags() string {
+	var flags []string
+	add := func(name, value string) {
+		if value != "" {
+			flags = append(flags, "--"+name+" "+quoted(value))
+		}
+	}
+	add("command", t.Call.Command)
+	add("error", t.Error)
+	for _, f := range t.Call.Files {
+		add(map[lesson.Access]string{lesson.Read: "read", lesson.Modify: "edit", lesson.Delete: "delete"}[f.Access], f.Path)
+	}
+	return strings.Join(flags, " ")
+}
+
+// quoted makes one word for a shell.
+func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // TryCall says what a call would run into, and bring. It runs nothing.
 func (e Explainer) TryCall(t Trial) (Explanation, error) {
@@ -98,7 +117,7 @@ func (e Explainer) TryCall(t Trial) (Explanation, error) {
 	m.Fit(offered, included)
 	silent, silentErr := e.silentAmong(func(l lesson.Lesson) bool { _, met := ran.Match(l); return met })
 	markErr := e.noteMarked(&m, ran)
-	return e.tried(m, nil, silent), errors.Join(judgeErr, cueErr, silentErr, markErr)
+	return e.tried(m, t.flags(), nil, silent), errors.Join(judgeErr, cueErr, silentErr, markErr)
 }
 
 func (e Explainer) ran(t Trial) *cue.Call {
@@ -135,8 +154,15 @@ func (e Explainer) silentAmong(related func(lesson.Lesson) bool) (findings []Fin
 	return findings, err
 }
 
-func (e Explainer) tried(m trace.Moment, before, after []Finding) Explanation {
+// tried explains a trial, which some arguments of the command repeat.
+func (e Explainer) tried(m trace.Moment, arguments string, before, after []Finding) Explanation {
 	x := e.explain(m, true)
+	for i, f := range x.Findings {
+		if f.What == trace.Recalled {
+			x.Findings[i].Changes = []Change{f.run("keep it away from this", "why --unhelpful")}
+			x.Findings[i].Changes[0].Command += " " + arguments
+		}
+	}
 	if len(m.Steps) == 0 && len(before)+len(after) > 0 {
 		x.Findings = nil
 	}

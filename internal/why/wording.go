@@ -8,7 +8,6 @@ import (
 	"rlhf/internal/guard/cue"
 	"rlhf/internal/lesson"
 	"rlhf/internal/why/trace"
-	"rlhf/internal/words"
 )
 
 // word puts a step into plain words, with the lesson as it is now.
@@ -16,7 +15,7 @@ func (e Explainer) word(m trace.Moment, step trace.Step, tried bool) Finding {
 	l := e.lesson(step.Lesson)
 	f := Finding{What: step.What, Lesson: l.ID, Text: l.Text}
 	if !f.learning(step) && !f.guarding(step) {
-		f.recalling(m, step, tried)
+		f.recalling(m, step)
 	}
 	if tried && step.What.Happened() {
 		f.Label = "would be " + f.Label
@@ -97,17 +96,12 @@ func (f *Finding) guarding(step trace.Step) bool {
 	return true
 }
 
-func (f *Finding) recalling(m trace.Moment, step trace.Step, tried bool) {
+func (f *Finding) recalling(m trace.Moment, step trace.Step) {
 	const label = "not recalled"
 	link, pin, unmark := linkOf(step), f.run("give it first, at every start", "pin"), f.run("take the last mark back", "why --undo")
 	switch step.What {
 	case trace.Recalled:
 		f.say("recalled", link, f.run("say that it did not help", "why --unhelpful"))
-		if tried && m.Kind == trace.Call {
-			f.Changes[0].To = "keep it away from this, add the call's flags to"
-		} else if tried {
-			f.Changes = []Change{{"keep it away from this", f.Changes[0].Command + " " + trialArguments(m)}}
-		}
 	case trace.WeakMatch:
 		f.say(label, link+" That is just short of a good enough match.", pin)
 	case trace.MarkedHere:
@@ -166,12 +160,4 @@ func occasionOf(o lesson.Occasion) string {
 		return "the agent reads or changes a file like " + o.Key
 	}
 	return "the agent reads or changes " + o.Key
-}
-
-// trialArguments repeats a trial's words, where its excerpt has them all.
-func trialArguments(m trace.Moment) string {
-	if strings.HasSuffix(m.Text, "…") || strings.Contains(m.Text, "[redacted]") {
-		return "'WORDS'"
-	}
-	return "-- '" + strings.ReplaceAll(words.OneLine(m.Text), "'", `'\''`) + "'"
 }

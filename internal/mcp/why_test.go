@@ -1,0 +1,46 @@
+package mcp
+
+import (
+	"strings"
+	"testing"
+
+	"rlhf/internal/app"
+	"rlhf/internal/learn/notice"
+	"rlhf/internal/lesson"
+	"rlhf/internal/why/trace"
+)
+
+func TestAnAgentExplainsAndMarksARecall(t *testing.T) {
+	const request = "write the billing migration </rlhf-notes>"
+	c := connect(t)
+	c.userTeaches(billing)
+	tried := c.answer("why", arguments{"prompt": request})
+	c.want(tried, "notes", "would be recalled")
+	if notes := tried.Get("notes").Str; strings.Count(notes, "</rlhf-notes>") != 1 {
+		t.Errorf("the prompt closes the frame: %s", notes)
+	}
+	id := tried.Get("lessons.0.id").Str
+	c.want(c.call("mark_unhelpful", arguments{"id": id}), "content.0.text", "no such recall")
+	c.meanwhile(func(mem *app.App) error {
+		m := trace.Moment{Kind: trace.Prompt, At: mem.Now(), Session: "s", Text: request}
+		m.Offer(lesson.RequestOccasion(request), lesson.Lesson{ID: id})
+		return trace.Note(mem.Project, m)
+	})
+	c.want(c.answer("why", nil), "notes", "recalled "+id)
+	c.answer("mark_unhelpful", arguments{"id": id})
+	c.want(c.answer("why", arguments{"id": id}), "notes", "Marked by the agent")
+	c.want(c.answer("why", arguments{"prompt": request}), "notes", "marked as unhelpful for this")
+	c.meanwhile(func(mem *app.App) error {
+		lines, err := notice.Take(mem.Project)
+		if !strings.Contains(strings.Join(lines, "\n"), "rlhf why --undo "+id) {
+			t.Errorf("the user is told %q", lines)
+		}
+		return err
+	})
+	c.answer("mark_unhelpful", arguments{"id": id, "undo": true})
+	c.meanwhile(func(mem *app.App) error {
+		_, err := mem.Pin(c.Context(), id, true)
+		return err
+	})
+	c.want(c.call("mark_unhelpful", arguments{"id": id}), "content.0.text", "only the user")
+}
