@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"rlhf/internal/app"
+	"rlhf/internal/english"
 	"rlhf/internal/learn/notice"
 	"rlhf/internal/lesson"
 	"rlhf/internal/why/trace"
@@ -23,7 +24,7 @@ func TestAnAgentExplainsAndMarksARecall(t *testing.T) {
 	c.want(c.call("mark_unhelpful", arguments{"id": id}), "content.0.text", "no such recall")
 	c.meanwhile(func(mem *app.App) error {
 		m := trace.Moment{Kind: trace.Prompt, At: mem.Now(), Session: "s", Text: request}
-		m.Offer(lesson.RequestOccasion(request), lesson.Lesson{ID: id})
+		m.Offer(lesson.RequestOccasion(english.Read(request).Typed), lesson.Lesson{ID: id})
 		return trace.Note(mem.Project, m)
 	})
 	c.want(c.answer("why", nil), "notes", "recalled "+id)

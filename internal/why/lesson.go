@@ -36,7 +36,9 @@ func (e Explainer) Lesson(d report.Detail) (Explanation, error) {
 		if d.Salience < lesson.RecallFrom {
 			add("fading", "fading", "It has not been said for a while, and is too faint for the start of a session.", Change{"keep it strong", "rlhf pin " + d.ID})
 		}
-		add("cues", "comes", "When "+strings.Join(occasions(d.Entry), "; when ")+".")
+		for _, when := range occasions(d.Entry) {
+			add("cue", "comes", "When "+when+".")
+		}
 	}
 	for i, m := range d.Marks {
 		add("unhelpful", "unhelpful", fmt.Sprintf("Marked by the %s on %s, so it does not come when %s.", m.By, day(m.At), markedOccasion(m.Occasion, moments)))
@@ -138,10 +140,14 @@ func occasions(entry memory.Entry) (all []string) {
 		prompt += ", or like “" + strings.Join(requests, "”, “") + "”"
 	}
 	all = append(all, prompt)
+	seen := map[string]bool{}
 	for _, m := range cue.Of(entry.Lesson) {
-		if !entry.MarkedFor(m.Occasion()) {
-			all = lesson.Joined(all, []string{occasionOf(m.Occasion())})
+		// A folder may be both named and given.
+		when := strings.TrimSuffix(occasionOf(m.Occasion()), "/")
+		if !seen[when] && !entry.MarkedFor(m.Occasion()) {
+			all = append(all, when)
 		}
+		seen[when] = true
 	}
 	return all
 }

@@ -109,12 +109,12 @@ func NewCall(action *guard.Analysis, output string, failed bool) *Call {
 	return c
 }
 
-// Match returns the most specific of the lesson's cues that the call meets,
-// less those for which it was marked as unhelpful. The lesson's status is the caller's concern.
+// Match returns the most specific of the lesson's cues that the call meets. If that
+// one is marked as unhelpful, no broader cue stands in for it. The lesson's status is the caller's concern.
 func (c *Call) Match(l lesson.Lesson) (Match, bool) {
 	for _, each := range cuesOf(l) {
-		if !l.MarkedFor(each.Occasion()) && each.metBy(c, l.Within) {
-			return each.Match, true
+		if each.metBy(c, l.Within) {
+			return each.Match, !l.MarkedFor(each.Occasion())
 		}
 	}
 	return Match{}, false
