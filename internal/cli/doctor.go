@@ -31,7 +31,8 @@ func newDoctorCmd(a *runner) *cobra.Command {
 		Long: `Check the hooks, the settings, the store, the search model and the last day's
 hook failures, and name the fix for each finding. The exit status is 1 if there
 is a problem; a warning does not change it. It also shows the model that
-reflection uses, its last run and the last day's tokens.
+reflection uses, its last run and the last day's tokens, and suggests the
+multilingual search model if you write in another language than English.
 
 --fix first repairs what it can. It downloads nothing, and changes no line of a
 store's logs.
@@ -132,6 +133,7 @@ func (a *runner) diagnose(ctx context.Context) (doctorReport, error) {
 	checks = append(checks, install.CheckMemory(ctx, mem)...)
 	checks = append(checks, install.CheckSecrets(mem)...)
 	checks = append(checks, install.CheckModel())
+	checks = append(checks, install.CheckLanguage(mem)...)
 	checks = append(checks, install.CheckReflection(install.Found(installers), mem.Config.Reflect, mem.Now())...)
 	return doctorReport{OK: !install.HasProblem(checks), Checks: checks}, nil
 }

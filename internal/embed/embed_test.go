@@ -38,6 +38,13 @@ func tinySource(t *testing.T, seed uint64, layers int) string {
 	return dir
 }
 
+func multilingualSource(t *testing.T) string {
+	t.Helper()
+	dir := t.TempDir()
+	must(t, embedtest.WriteMultilingual(dir, 1))
+	return dir
+}
+
 func prepare(t *testing.T, dir, name string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), PreparedFile)
@@ -53,6 +60,27 @@ func TestEncodeAgreesWithPlainBERT(t *testing.T) {
 		if cosine := dot(got, want); cosine < 0.999 || cosine > 1.0001 || math.IsNaN(float64(cosine)) {
 			t.Errorf("cosine %g for %.20q", cosine, text)
 		}
+	}
+}
+
+func TestAMultilingualModelChecksOnlyTheVocabularyThatItReads(t *testing.T) {
+	dir := multilingualSource(t)
+	m := open(t, prepare(t, dir, "tiny"))
+	if !m.Multilingual() || open(t, prepare(t, tinySource(t, 1, 1), "tiny")).Multilingual() {
+		t.Error("only the model with a Unigram tokenizer is multilingual")
+	}
+	tokens := m.Tokens("备份", Query)
+	if cosine := dot(encode(t, m, "备份", Query), newReference(t, dir).encode(tokens)); len(tokens) != 5 || cosine < 0.999 {
+		t.Errorf("tokens %v, cosine %g", tokens, cosine)
+	}
+	checked := 0
+	for i := range m.soundBlocks {
+		if m.soundBlocks[i].Load() {
+			checked++
+		}
+	}
+	if checked == 0 || checked > len(m.soundBlocks)/2 {
+		t.Errorf("%d of %d blocks were checked", checked, len(m.soundBlocks))
 	}
 }
 
@@ -150,7 +178,11 @@ func TestAFileOfTheWrongSizeIsDamaged(t *testing.T) {
 }
 
 func TestAFlippedBitNeverChangesAVector(t *testing.T) {
-	path := prepare(t, tinySource(t, 1, 2), "tiny")
+	t.Run("WordPiece", func(t *testing.T) { flipBits(t, prepare(t, tinySource(t, 1, 2), "tiny")) })
+	t.Run("Unigram", func(t *testing.T) { flipBits(t, prepare(t, multilingualSource(t), "tiny")) })
+}
+
+func flipBits(t *testing.T, path string) {
 	m, file := open(t, path), read(t, path)
 	must(t, m.Verify())
 	want, broken := encode(t, m, text32, Query), filepath.Join(t.TempDir(), PreparedFile)

@@ -58,6 +58,9 @@ func (c *call) prompt(ctx context.Context) {
 	c.lift(m)
 	c.capturePrompt(ctx, m)
 	c.watchTurn()
+	if m.WrittenInAnotherLanguage() {
+		c.session.NoteForeignPrompt()
+	}
 	relevant := c.relevant(m)
 	c.session.SetTopic(ids(relevant))
 	budget := c.memory.Config.PromptBudget

@@ -54,7 +54,7 @@ func TestAReadOnlyFolderIsPreparedInTheUserFolder(t *testing.T) {
 
 func TestParseSource(t *testing.T) {
 	for text, want := range map[string]string{
-		"fast": standard[0].name, "all-MiniLM-L6-v2": standard[0].name, "better": standard[1].name, "Acme/tiny_v1.5": "Acme/tiny_v1.5",
+		"fast": standard[0].name, "all-MiniLM-L6-v2": standard[0].name, "better": standard[1].name, "multilingual": standard[2].name, "Acme/tiny_v1.5": "Acme/tiny_v1.5",
 		"": "", "best": "", "a/b/c": "", "a/..": "", "a--b/c": "", "a/b?c": "", "/absent": "",
 	} {
 		if got, err := parseSource(text); got.Name != want || (err != nil) != (want == "") {

@@ -30,6 +30,7 @@ type Session struct {
 	topic    []string
 	tasks    map[string]*tasks
 	guards   guardState
+	foreign  bool
 	failing  bool
 }
 
@@ -118,6 +119,8 @@ func (s *Session) apply(c change) {
 		s.failing = c.Kind == failing
 	case compared:
 		s.journals = c.Offset
+	case foreignPrompt:
+		s.foreign = true
 	case readTo:
 		s.offset = c.Offset
 	case topicSet:
