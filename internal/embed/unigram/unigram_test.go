@@ -79,7 +79,7 @@ func TestALimitOnlyCutsTheEnd(t *testing.T) {
 		text := rapid.StringMatching(`([abc 数据ａ👍]|<s>){0,30}`).Draw(t, "text") + string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes"))
 		limit := rapid.IntRange(2, 20).Draw(t, "limit")
 		all := v.pieces(text, math.MaxInt)
-		if got, want := v.pieces(text, limit), append(all[:min(len(all), limit)-1], "</s>"); !slices.Equal(got, want) {
+		if got, want := v.pieces(text, limit), slices.Concat(all[:min(len(all), limit)-1], []string{"</s>"}); !slices.Equal(got, want) {
 			t.Fatalf("got %q, want %q", got, want)
 		}
 	})
