@@ -37,7 +37,8 @@ func (c *call) leaveTrace() {
 		stopped := slices.ContainsFunc(m.Steps, func(s trace.Step) bool { return s.What == trace.Denied || s.What == trace.Reminded })
 		m.Asking = !stopped && c.event.Call.Command != "" && c.memory.Enforcer.Analyse(c.event.Call).Invokes("rlhf", "why")
 		m.Text, m.Call = trace.Describe(c.event.Call, c.memory.Project.Worktree), c.event.CallID
-	case len(m.Steps) == 0 || !c.memory.Config.Live:
+	case !c.memory.Config.Live || !slices.ContainsFunc(m.Steps, func(s trace.Step) bool { return s.What != trace.Announced }):
+		// Words that played no part are not kept.
 		m.Text = ""
 	}
 	_ = trace.Note(c.memory.Project, m)
