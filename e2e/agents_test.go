@@ -19,6 +19,7 @@ type agent struct {
 	// command sends one prompt, in a new session or in the latest.
 	command func(w *world, prompt string, resume bool) []string
 	shell   func(command string) mockmodel.Turn
+	read    func(path string) mockmodel.Turn
 	replace func(path, before, after string) mockmodel.Turn
 	mcp     func(tool string, input map[string]any) mockmodel.Turn
 	// conversation and results locate, in a request, all messages and the tools' results.
@@ -29,9 +30,15 @@ var claude = agent{
 	name:    "claude",
 	install: func(*world) {},
 	command: func(w *world, prompt string, resume bool) []string {
-		return withIf(resume, []string{w.claude, "-p", prompt, "--permission-mode", "manual", "--allowedTools", "Bash"}, "--continue")
+		return withIf(resume, []string{w.claude, "-p", prompt, "--permission-mode", "manual", "--allowedTools", "Bash,Edit"}, "--continue")
 	},
 	shell: bash,
+	read: func(path string) mockmodel.Turn {
+		return mockmodel.Turn{Tool: "Read", Input: map[string]any{"file_path": path}}
+	},
+	replace: func(path, before, after string) mockmodel.Turn {
+		return mockmodel.Turn{Tool: "Edit", Input: map[string]any{"file_path": path, "old_string": before, "new_string": after}}
+	},
 	mcp: func(tool string, input map[string]any) mockmodel.Turn {
 		return mockmodel.Turn{Tool: "mcp__rlhf__" + tool, Input: input}
 	},
@@ -46,6 +53,10 @@ var codex = agent{
 	},
 	shell: func(command string) mockmodel.Turn {
 		return mockmodel.Turn{Tool: "exec_command", Input: map[string]any{"cmd": command}}
+	},
+	// Only the rollout tells of the workdir.
+	read: func(path string) mockmodel.Turn {
+		return mockmodel.Turn{Tool: "exec_command", Input: map[string]any{"cmd": "sed -n '1,200p' " + filepath.Base(path), "workdir": filepath.Dir(path)}}
 	},
 	replace: func(path, before, after string) mockmodel.Turn {
 		patch := fmt.Sprintf("*** Begin Patch\n*** Update File: %s\n@@\n-%s\n+%s\n*** End Patch", path, before, after)
@@ -66,6 +77,9 @@ var gemini = agent{
 	},
 	shell: func(command string) mockmodel.Turn {
 		return mockmodel.Turn{Tool: "run_shell_command", Input: map[string]any{"command": command}}
+	},
+	read: func(path string) mockmodel.Turn {
+		return mockmodel.Turn{Tool: "read_file", Input: map[string]any{"file_path": path}}
 	},
 	replace: func(path, before, after string) mockmodel.Turn {
 		return mockmodel.Turn{Tool: "replace", Input: map[string]any{"file_path": path, "old_string": before, "new_string": after, "instruction": "Change a line"}}
