@@ -49,6 +49,7 @@ func (c *call) preTool(ctx context.Context) {
 		if c.event.Unreported && c.memory.Remembers() && judgement.Action.Edits() {
 			c.noteEdit(judgement.Action)
 		}
+		c.recallAhead(judgement.Action)
 	}
 }
 
@@ -127,7 +128,9 @@ func (c *call) postTool(context.Context) {
 		c.failed(err)
 		c.session.SetMet(!c.event.Failed, keys...)
 	}
-	c.recallFor(action)
+	if c.event.Failed || !c.session.Holds(ahead+c.event.CallID) {
+		c.recallFor(action)
+	}
 }
 
 func (c *call) noteEdit(action *guard.Analysis) {

@@ -45,6 +45,20 @@ func (c *call) recallFor(action *guard.Analysis) {
 	}
 }
 
+// ahead marks a call that has brought its lessons before it ran.
+const ahead = "ahead-"
+
+// recallAhead serves a call that no event may follow, such as a read under the
+// hooks of an earlier init. The host hands the notes over with the call's result.
+func (c *call) recallAhead(action *guard.Analysis) {
+	if !c.event.Unreported && !c.event.AnswerUnseen || c.reply.Decision != "" || !c.memory.Remembers() {
+		return
+	}
+	if c.recallFor(action); c.reply.Context != "" && c.event.CallID != "" {
+		c.session.Give(ahead + c.event.CallID)
+	}
+}
+
 func (c *call) journalSize() (total int64) {
 	for _, holder := range c.memory.Stores() {
 		size, err := holder.Size(store.Journal)
