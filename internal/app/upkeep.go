@@ -16,8 +16,10 @@ type Effort int
 
 // The efforts.
 const (
+	// Skim is Minimal, but opens an index only once a query needs it.
+	Skim Effort = iota
 	// Minimal reads what the logs have gained, and loads no model.
-	Minimal Effort = iota
+	Minimal
 	// Quick keeps every job short, and leaves long ones to a command.
 	Quick
 	Thorough
@@ -43,13 +45,16 @@ func (a *App) CatchUp(ctx context.Context, effort Effort) (err error) {
 			err = errors.Join(err, failure)
 		}
 	}
-	if err = errors.Join(err, a.Sharer.OfferFolder(ctx)); effort == Minimal {
+	if err = errors.Join(err, a.Sharer.OfferFolder(ctx)); effort <= Minimal {
 		return err
 	}
 	return errors.Join(err, a.Sharer.OfferTracked(ctx))
 }
 
 func (a *App) catchUpStore(ctx context.Context, s *memory.Store, effort Effort) error {
+	if effort == Skim {
+		return s.Skim(ctx)
+	}
 	if err := s.Sync(ctx); err != nil || effort == Minimal {
 		return err
 	}

@@ -50,7 +50,7 @@ func (c *call) handle(ctx context.Context) {
 	c.session, err = session.OpenAs(c.memory.Project.Root, c.event.Session, c.subagent())
 	c.failed(err)
 	if onEveryCall := c.event.Kind == host.PreTool || c.event.Kind == host.PostTool; onEveryCall && c.event.Delegation == nil {
-		c.failed(c.memory.CatchUp(ctx, app.Minimal))
+		c.failed(c.memory.CatchUp(ctx, app.Skim))
 	} else {
 		c.failed(c.memory.CatchUp(ctx, app.Quick))
 	}

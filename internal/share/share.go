@@ -115,12 +115,16 @@ func (s *Sharer) whenChanged(ctx context.Context, channel, stamp string, read fu
 	if s.mem.Team == nil || stamp == "" && !s.mem.Team.Readable() {
 		return nil
 	}
+	// The prefix tells a channel that is empty from one that a rebuilt index has yet to read.
+	key, stamp := "offers of "+channel, "@"+stamp
+	if s.mem.Team.Finished(key, stamp) {
+		return nil
+	}
 	if err := s.mem.Team.Create(); err != nil {
 		return err
 	}
 	if err := s.mem.Team.Sync(ctx); err != nil {
 		return err
 	}
-	// The prefix tells a channel that is empty from one that a rebuilt index has yet to read.
-	return s.mem.Team.WhenChanged(ctx, "offers of "+channel, "@"+stamp, read)
+	return s.mem.Team.WhenChanged(ctx, key, stamp, read)
 }

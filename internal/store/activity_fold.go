@@ -17,7 +17,7 @@ import (
 type Recalls map[string][]time.Time
 
 // ActivityFolded reports whether the index holds all of the activity log.
-func (s *Store) ActivityFolded() bool { return s.state.Activity.current(s.Path(ActivityLog)) }
+func (s *Store) ActivityFolded() bool { return s.indexed().Activity.current(s.Path(ActivityLog)) }
 
 // FoldActivity adds up to limit new lines of the activity log to the index. It
 // returns the recalls of those lessons in them that may have had their quiet.

@@ -128,7 +128,7 @@ func (s *Store) Usages() (map[string]lesson.Usage, error) {
 }
 
 // HasActivity reports whether any has been folded, however long ago it was.
-func (s *Store) HasActivity() bool { return s.state.Activity.Lines > 0 }
+func (s *Store) HasActivity() bool { return s.indexed().Activity.Lines > 0 }
 
 // KnownPrompts counts a session's prompts on the day of at, and on all days.
 func (s *Store) KnownPrompts(sessionHash string, at time.Time) (thatDay, inAll int, err error) {

@@ -39,7 +39,11 @@ func stat(path string) (size, modified int64, err error) {
 
 func (c cursor) current(path string) bool {
 	size, modified, err := stat(path)
-	return err == nil && size == c.Offset && (size == 0 || modified == c.Modified)
+	return err == nil && c.at(size, modified)
+}
+
+func (c cursor) at(size, modified int64) bool {
+	return size == c.Offset && (size == 0 || modified == c.Modified)
 }
 
 // edited reports whether the part already read has changed.

@@ -11,6 +11,7 @@ import (
 
 	"rlhf/internal/boot"
 	"rlhf/internal/disk"
+	"rlhf/internal/store/lookup"
 )
 
 // database is one SQLite connection, with its prepared statements.
@@ -21,6 +22,9 @@ type database struct {
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
 	corrupt    bool
+	// A database with a look-up file has no connection, and passes its queries to what open returns.
+	lookup *lookup.File
+	open   func() (*database, error)
 }
 
 func openDatabase(path string) (*database, error) {
@@ -72,15 +76,29 @@ func removeDatabase(path string) error {
 }
 
 func (d *database) close() error {
+	if d.lookup != nil {
+		return d.lookup.Close()
+	}
 	for _, statement := range d.statements {
 		_ = statement.Close()
 	}
 	return errors.Join(d.conn.Close(), d.pool.Close())
 }
 
+func (d *database) connected() (*database, error) {
+	if d.lookup != nil {
+		return d.open()
+	}
+	return d, nil
+}
+
 // script runs statements that take no arguments.
 func (d *database) script(statements string) error {
-	_, err := d.conn.ExecContext(context.Background(), statements)
+	d, err := d.connected()
+	if err != nil {
+		return err
+	}
+	_, err = d.conn.ExecContext(context.Background(), statements)
 	return d.check(err)
 }
 
@@ -97,6 +115,10 @@ func (d *database) prepare(query string) (*sql.Stmt, error) {
 }
 
 func (d *database) exec(query string, args ...any) error {
+	d, err := d.connected()
+	if err != nil {
+		return err
+	}
 	statement, err := d.prepare(query)
 	if err == nil {
 		_, err = statement.Exec(args...)
@@ -106,6 +128,10 @@ func (d *database) exec(query string, args ...any) error {
 
 // each scans every row of a query into columns, and calls visit after each.
 func (d *database) each(query string, args, columns []any, visit func() error) error {
+	d, err := d.connected()
+	if err != nil {
+		return err
+	}
 	statement, err := d.prepare(query)
 	if err != nil {
 		return err

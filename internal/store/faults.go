@@ -92,7 +92,7 @@ func readTail(path string, buffer []byte) []byte {
 
 // ArchivedAfter reports whether lessons were archived at a later time than
 // this one, which takes a clock that was ahead.
-func (s *Store) ArchivedAfter(now time.Time) bool { return s.state.LastArchived > now.Unix() }
+func (s *Store) ArchivedAfter(now time.Time) bool { return s.indexed().LastArchived > now.Unix() }
 
 // MarkArchiveChecked ends ArchivedAfter until a lesson is next archived.
 func (tx *Tx) MarkArchiveChecked() { tx.state.LastArchived = 0 }

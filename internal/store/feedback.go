@@ -204,7 +204,7 @@ func (tx *Tx) TakePending(id string) (bool, error) {
 // SearchableFeedback returns the corpus of feedback. It is brought up to date
 // only here, because no hook searches it.
 func (s *Store) SearchableFeedback(ctx context.Context) (Corpus, error) {
-	corpus := Corpus{s, "f", &s.state.Searchable}
+	corpus := Corpus{s, "f", &s.indexed().Searchable}
 	var last uint32
 	if _, err := s.index.one("SELECT coalesce(max(row), 0) FROM feedback", nil, &last); err != nil {
 		return corpus, err

@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"database/sql"
 	"encoding/json"
 	"slices"
 
@@ -110,12 +109,10 @@ func (s *Store) Guarded() ([]lesson.Lesson, error) {
 // Triggered returns those of the Guarded lessons that have one of the triggers,
 // with only their id, text, session and guard.
 func (s *Store) Triggered(triggers ...string) ([]lesson.Lesson, error) {
-	var row uint32
-	var body sql.RawBytes
 	var rows []guarded
 	seen, decoder := map[uint32]bool{}, newGuardDecoder()
 	for _, name := range triggers {
-		err := s.index.each("SELECT lesson, body FROM triggers WHERE name = ?", []any{name}, []any{&row, &body}, func() error {
+		err := s.eachTriggered(name, func(row uint32, body []byte) error {
 			if seen[row] {
 				return nil
 			}

@@ -54,28 +54,23 @@ func (s *Store) openIndex() error {
 	if err != nil {
 		return err
 	}
+	standIn := s.index
 	s.index = index
 	if err := s.loadState(); err != nil {
-		s.index = nil
+		s.index = standIn
 		return errors.Join(err, index.close())
+	}
+	if standIn != nil {
+		_ = standIn.close() // it held nothing of its own
 	}
 	return nil
 }
 
 // ensureIndex opens the index, and makes a new one if need be. The caller
-// holds the lock. After a failure an index in memory goes on serving.
-func (s *Store) ensureIndex() (err error) {
+// holds the lock. After a failure an index in memory, or a look-up file, goes on serving.
+func (s *Store) ensureIndex() error {
 	if s.index != nil && s.index.path != "" {
 		return nil
-	}
-	if inMemory := s.index; inMemory != nil {
-		defer func() {
-			if err != nil {
-				s.index = inMemory
-			} else {
-				err = inMemory.close()
-			}
-		}()
 	}
 	// On a full disk a sound index fails to open, and must not be replaced.
 	if err := s.openIndex(); err == nil || IsFull(err) {
@@ -109,6 +104,7 @@ func (s *Store) createIndex() error {
 	if err := removeDatabase(path); err != nil {
 		return err
 	}
+	_ = os.Remove(s.Path(lookupFile)) // there may be none
 	return os.Rename(fresh, path)
 }
 

@@ -166,4 +166,4 @@ func (tx *Tx) MarkUnchanged() error {
 }
 
 // ActiveLessons counts the lessons that can be recalled.
-func (s *Store) ActiveLessons() int { return s.state.Lessons.Texts }
+func (s *Store) ActiveLessons() int { return s.indexed().Lessons.Texts }

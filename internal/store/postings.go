@@ -43,7 +43,7 @@ type Corpus struct {
 }
 
 // Lessons is the corpus of active lessons.
-func (s *Store) Lessons() Corpus { return Corpus{s, "l", &s.state.Lessons} }
+func (s *Store) Lessons() Corpus { return Corpus{s, "l", &s.indexed().Lessons} }
 
 // Size returns the number of texts, their total length, and the highest row.
 func (c Corpus) Size() (texts, terms int, lastRow uint32) {

@@ -63,6 +63,8 @@ type Store struct {
 	state   state
 	// postings caches the term lists that were read or changed.
 	postings map[string]*postingList
+	// lookupDue is set once the look-up file has let a caller of Skim down.
+	lookupDue bool
 }
 
 // Open touches nothing on disk; the folder is made by the first write. Call
@@ -96,6 +98,10 @@ func (s *Store) Exists() bool {
 func (s *Store) Close() error {
 	if s.index == nil {
 		return nil
+	}
+	if s.lookupDue {
+		s.lookupDue = false
+		_ = s.writeLookup() // without one the next hook asks the index
 	}
 	index := s.index
 	s.index, s.postings = nil, nil

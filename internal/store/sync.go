@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"rlhf/internal/jsonl"
@@ -33,7 +34,7 @@ func (s *Store) Sync(ctx context.Context) error {
 	if !s.Exists() {
 		return s.indexInMemory(ctx)
 	}
-	if (s.index != nil || s.openIndex() == nil) && s.current() {
+	if (s.index != nil && !s.skimmed() || s.openIndex() == nil) && s.current() {
 		return nil
 	}
 	err := s.locked(ctx, func() error { return s.catchUp(ctx) })
@@ -156,6 +157,7 @@ func (tx *Tx) readBatch(limit int) (done bool, err error) {
 
 func (tx *Tx) reset() error {
 	tx.state, tx.postings = state{}, nil
+	_ = os.Remove(tx.Path(lookupFile)) // there may be none
 	return tx.index.script(emptyTables)
 }
 

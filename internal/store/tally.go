@@ -42,7 +42,7 @@ func (c *LogCounts) count(line record.Line) {
 }
 
 // LogCounts returns the counts of the feedback log's lines.
-func (s *Store) LogCounts() LogCounts { return s.state.Log }
+func (s *Store) LogCounts() LogCounts { return s.indexed().Log }
 
 // Counts are numbers of feedback records. Total includes rules that were
 // stated with neither praise nor blame.

@@ -1,0 +1,149 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"rlhf/internal/store/lookup"
+)
+
+// lookupFile copies what a tool call asks of the index. It holds for as long
+// as the journal stays as it was.
+const lookupFile = indexFile + ".lookup"
+
+// These start the names in a look-up file. A value under a trigger starts with its lesson's row.
+const (
+	stampName   = "stamp"
+	metaName    = "meta "
+	triggerName = "trigger "
+	rowSize     = 4
+)
+
+func stampOf(size, modified int64) string { return fmt.Sprint(size, " ", modified) }
+
+// Skim is Sync for the hooks around a tool call. With a current look-up file it
+// leaves the index shut until a query needs it. Otherwise Close writes one.
+func (s *Store) Skim(ctx context.Context) error {
+	if s.index == nil {
+		if file := s.currentLookup(); file != nil {
+			s.index = &database{lookup: file, open: func() (*database, error) { return s.openSkimmed(ctx) }}
+			return nil
+		}
+		s.lookupDue = true
+	}
+	return s.Sync(ctx)
+}
+
+func (s *Store) currentLookup() *lookup.File {
+	size, modified, err := stat(s.Path(Journal))
+	if err != nil {
+		return nil
+	}
+	file, err := lookup.Open(s.Path(lookupFile))
+	if err != nil {
+		return nil
+	}
+	if stamps, _ := file.Find(nil, lookup.Key(stampName)); len(stamps) != 1 || string(stamps[0]) != stampOf(size, modified) {
+		_ = file.Close()
+		return nil
+	}
+	return file
+}
+
+func (s *Store) skimmed() bool { return s.index != nil && s.index.lookup != nil }
+
+// openSkimmed makes do with an index that could not catch up, as a caller of Sync would.
+func (s *Store) openSkimmed(ctx context.Context) (*database, error) {
+	if err := s.Sync(ctx); s.skimmed() || s.index == nil {
+		return nil, cmp.Or(err, errors.New("the index could not be opened"))
+	}
+	return s.index, nil
+}
+
+// indexed returns the state, which only an open index has.
+func (s *Store) indexed() *state {
+	if s.skimmed() {
+		_, _ = s.index.open() // the caller's next query fails too
+	}
+	return &s.state
+}
+
+// lookUp returns the values of some keys, unless only the index can tell.
+// They last until its next query.
+func (s *Store) lookUp(keys ...uint64) (values [][]byte, ok bool) {
+	if !s.skimmed() {
+		return nil, false
+	}
+	for _, key := range keys {
+		var err error
+		if values, err = s.index.lookup.Find(values, key); err != nil {
+			s.lookupDue = true
+			return nil, false
+		}
+	}
+	return values, true
+}
+
+// Finished reports whether the look-up file shows that WhenChanged has nothing to do.
+func (s *Store) Finished(key, stamp string) bool {
+	values, _ := s.lookUp(lookup.Key(metaName + key))
+	finished := len(values) == 1 && string(values[0]) == stamp
+	s.lookupDue = s.lookupDue || s.skimmed() && !finished
+	return finished
+}
+
+// eachTriggered visits the rows of one trigger. A body lasts until visit returns.
+func (s *Store) eachTriggered(name string, visit func(row uint32, body []byte) error) error {
+	if values, ok := s.lookUp(lookup.Key(triggerName + name)); ok {
+		for _, value := range values {
+			if err := visit(binary.LittleEndian.Uint32(value), value[rowSize:]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	var row uint32
+	var body sql.RawBytes
+	return s.index.each("SELECT lesson, body FROM triggers WHERE name = ?", []any{name}, []any{&row, &body}, func() error { return visit(row, body) })
+}
+
+// writeLookup reads the index in one transaction, so that the stamp is true of the rest.
+func (s *Store) writeLookup() error {
+	if s.index.path == "" || s.index.corrupt || !s.state.Journal.current(s.Path(Journal)) {
+		return nil
+	}
+	return lookup.Write(s.Path(lookupFile), func(b *lookup.Builder) error {
+		if err := s.index.script("BEGIN"); err != nil {
+			return err
+		}
+		return errors.Join(s.fillLookup(b), s.index.script("ROLLBACK"))
+	})
+}
+
+func (s *Store) fillLookup(b *lookup.Builder) error {
+	if err := s.loadState(); err != nil {
+		return err
+	}
+	size, modified, err := stat(s.Path(Journal))
+	if err != nil || !s.state.Journal.at(size, modified) {
+		return cmp.Or(err, errors.New("the journal has moved on"))
+	}
+	b.Add(lookup.Key(stampName), []byte(stampOf(size, modified)))
+	var name string
+	var row uint32
+	var body sql.RawBytes
+	var value []byte
+	err = s.index.each("SELECT key, value FROM meta WHERE key != 'state'", nil, []any{&name, &body}, func() error {
+		b.Add(lookup.Key(metaName+name), body)
+		return nil
+	})
+	return errors.Join(err, s.index.each("SELECT name, lesson, body FROM triggers", nil, []any{&name, &row, &body}, func() error {
+		value = append(binary.LittleEndian.AppendUint32(value[:0], row), body...)
+		b.Add(lookup.Key(triggerName+name), value)
+		return nil
+	}))
+}
