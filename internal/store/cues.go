@@ -56,6 +56,9 @@ const (
 
 // Cued returns the lessons that are filed under any of the keys.
 func (s *Store) Cued(keys []cue.Key) (found []Candidate, err error) {
+	if found, ok := s.cuedInLookup(keys); ok {
+		return found, nil
+	}
 	list := []byte{'['}
 	for i, key := range keys {
 		if i > 0 {

@@ -164,6 +164,3 @@ func (s *Store) EachChanged(visit func(lesson.Lesson) error) error {
 func (tx *Tx) MarkUnchanged() error {
 	return tx.index.exec("UPDATE lessons SET changed = 0 WHERE changed")
 }
-
-// ActiveLessons counts the lessons that can be recalled.
-func (s *Store) ActiveLessons() int { return s.indexed().Lessons.Texts }

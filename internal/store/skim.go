@@ -7,7 +7,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"strings"
 
+	"rlhf/internal/guard/cue"
 	"rlhf/internal/store/lookup"
 )
 
@@ -15,9 +17,11 @@ import (
 // as the journal stays as it was.
 const lookupFile = indexFile + ".lookup"
 
-// These start the names in a look-up file. A value under a trigger starts with its lesson's row.
+// These start the names in a look-up file. A value under a trigger, or under a cue's
+// key, starts with its lesson's row.
 const (
 	stampName   = "stamp"
+	activeName  = "active"
 	metaName    = "meta "
 	triggerName = "trigger "
 	rowSize     = 4
@@ -72,20 +76,15 @@ func (s *Store) indexed() *state {
 	return &s.state
 }
 
-// lookUp returns the values of some keys, unless only the index can tell.
+// lookUp returns the values of a key, unless only the index can tell.
 // They last until its next query.
-func (s *Store) lookUp(keys ...uint64) (values [][]byte, ok bool) {
+func (s *Store) lookUp(key uint64) (values [][]byte, ok bool) {
 	if !s.skimmed() {
 		return nil, false
 	}
-	for _, key := range keys {
-		var err error
-		if values, err = s.index.lookup.Find(values, key); err != nil {
-			s.lookupDue = true
-			return nil, false
-		}
-	}
-	return values, true
+	values, err := s.index.lookup.Find(nil, key)
+	s.lookupDue = s.lookupDue || err != nil
+	return values, err == nil
 }
 
 // Finished reports whether the look-up file shows that WhenChanged has nothing to do.
@@ -98,7 +97,7 @@ func (s *Store) Finished(key, stamp string) bool {
 
 // eachTriggered visits the rows of one trigger. A body lasts until visit returns.
 func (s *Store) eachTriggered(name string, visit func(row uint32, body []byte) error) error {
-	if values, ok := s.lookUp(lookup.Key(triggerName + name)); ok {
+	if values, ok := s.lookUp(lookup.Key(triggerName + name)); ok && !strings.HasPrefix(name, overriding) {
 		for _, value := range values {
 			if err := visit(binary.LittleEndian.Uint32(value), value[rowSize:]); err != nil {
 				return err
@@ -109,6 +108,27 @@ func (s *Store) eachTriggered(name string, visit func(row uint32, body []byte) e
 	var row uint32
 	var body sql.RawBytes
 	return s.index.each("SELECT lesson, body FROM triggers WHERE name = ?", []any{name}, []any{&row, &body}, func() error { return visit(row, body) })
+}
+
+func (s *Store) cuedInLookup(keys []cue.Key) (found []Candidate, _ bool) {
+	for _, key := range keys {
+		values, ok := s.lookUp(uint64(key))
+		if !ok {
+			return nil, false
+		}
+		for _, value := range values {
+			found = append(found, Candidate{key, binary.LittleEndian.Uint32(value), string(value[rowSize:])})
+		}
+	}
+	return found, s.skimmed()
+}
+
+// ActiveLessons counts the lessons that can be recalled.
+func (s *Store) ActiveLessons() int {
+	if values, _ := s.lookUp(lookup.Key(activeName)); len(values) == 1 {
+		return int(binary.LittleEndian.Uint32(values[0]))
+	}
+	return s.indexed().Lessons.Texts
 }
 
 // writeLookup reads the index in one transaction, so that the stamp is true of the rest.
@@ -133,17 +153,49 @@ func (s *Store) fillLookup(b *lookup.Builder) error {
 		return cmp.Or(err, errors.New("the journal has moved on"))
 	}
 	b.Add(lookup.Key(stampName), []byte(stampOf(size, modified)))
+	b.Add(lookup.Key(activeName), binary.LittleEndian.AppendUint32(nil, uint32(s.state.Lessons.Texts)))
+	return errors.Join(s.copyMeta(b), s.copyTriggers(b), s.copyCues(b))
+}
+
+func (s *Store) copyMeta(b *lookup.Builder) error {
+	var key string
+	var value sql.RawBytes
+	return s.index.each("SELECT key, value FROM meta WHERE key != 'state'", nil, []any{&key, &value}, func() error {
+		b.Add(lookup.Key(metaName+key), value)
+		return nil
+	})
+}
+
+func (s *Store) copyTriggers(b *lookup.Builder) error {
 	var name string
 	var row uint32
 	var body sql.RawBytes
-	var value []byte
-	err = s.index.each("SELECT key, value FROM meta WHERE key != 'state'", nil, []any{&name, &body}, func() error {
-		b.Add(lookup.Key(metaName+name), body)
+	// The names that are left out matter only once a guard has tripped.
+	const query = "SELECT name, lesson, body FROM triggers WHERE substr(name, 1, 1) != ?"
+	return s.index.each(query, []any{overriding}, []any{&name, &row, &body}, func() error {
+		b.Add(lookup.Key(triggerName+name), withRow(row, body))
 		return nil
 	})
-	return errors.Join(err, s.index.each("SELECT name, lesson, body FROM triggers", nil, []any{&name, &row, &body}, func() error {
-		value = append(binary.LittleEndian.AppendUint32(value[:0], row), body...)
-		b.Add(lookup.Key(triggerName+name), value)
+}
+
+// copyCues takes as many lessons of each key as Cued gives, in its order.
+func (s *Store) copyCues(b *lookup.Builder) error {
+	var key, broad, row int64
+	var version sql.RawBytes
+	var last [2]int64
+	var taken int
+	const query = "SELECT key, broad, lesson, version FROM cues ORDER BY key, broad, worth DESC, lesson DESC"
+	return s.index.each(query, nil, []any{&key, &broad, &row, &version}, func() error {
+		if group := [2]int64{key, broad}; group != last {
+			last, taken = group, 0
+		}
+		if taken++; taken <= maxBroad || broad == 0 && taken <= maxSpecific {
+			b.Add(uint64(key), withRow(uint32(row), version)) //nolint:gosec // as signed, in reverse
+		}
 		return nil
-	}))
+	})
+}
+
+func withRow(row uint32, rest []byte) []byte {
+	return append(binary.LittleEndian.AppendUint32(make([]byte, 0, rowSize+len(rest)), row), rest...)
 }

@@ -1,7 +1,7 @@
 package codex
 
 import (
-	"net/url"
+	"encoding/hex"
 	"os"
 	"path/filepath"
 	"strings"
@@ -43,12 +43,22 @@ func execution(transcript, callID string) gjson.Result {
 
 // localPath reads a file URL. Any other text is taken for a path already.
 func localPath(location string) string {
-	address, err := url.Parse(location)
-	if err != nil || address.Scheme != "file" || address.Host != "" {
+	escaped, isURL := strings.CutPrefix(location, "file:///")
+	if !isURL {
 		return location
 	}
-	if rest := strings.TrimPrefix(address.Path, "/"); filepath.VolumeName(rest) != "" {
-		return filepath.FromSlash(rest)
+	// net/url would do this, and make every hook wait for the network packages.
+	pieces := strings.Split(escaped, "%")
+	path := pieces[0]
+	for _, piece := range pieces[1:] {
+		char, err := hex.DecodeString(piece[:min(2, len(piece))])
+		if err != nil || len(char) == 0 {
+			return location
+		}
+		path += string(char) + piece[2:]
 	}
-	return filepath.FromSlash(address.Path)
+	if filepath.VolumeName(path) == "" {
+		path = "/" + path
+	}
+	return filepath.FromSlash(path)
 }
