@@ -21,14 +21,15 @@ var vocabulary = map[string]string{
 }
 
 // Every shape has a {unique} name and a {name}: rules that differ in just one
-// term could count as a change of mind, and replace each other.
+// term could count as a change of mind, and replace each other. None
+// bans a program, which would add a thousand proposed guards to the guardCount.
 var lessonShapes = []string{
 	"Always {verb} the {area} {noun} of {unique} before {when} {name}",
 	"Never {verb} the {unique} {noun} in {path}, because it {harm} the {area} {noun} of {name}",
-	"Use {tool} to {verb} the {noun} of the {unique} {area} service and its {name} {noun}",
+	"Let the {tool} job {verb} the {noun} of the {unique} {area} service and its {name} {noun}",
 	"When the {area} {noun} fails in {unique}, {verb} the {name} {noun} first and then {verb} the {noun}",
 	"The {unique} {noun} lives in {path} and {harm} the {name} {noun} if it is stale",
-	"Don't {verb} {unique} with {tool} while {when} the {name} {area} {noun}",
+	"Don't {verb} {unique} while {when} the {name} {area} {noun}",
 	"We decided to {verb} every {area} {noun} in {unique}, since {name} {harm} the {noun} under load",
 	"After {when} {unique}, {verb} the {noun} and the {area} {noun} with {tool}; last time a missing {noun} in {name} cost a day",
 }

@@ -2,13 +2,16 @@ package main
 
 import (
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"rlhf/internal/host"
+	"rlhf/internal/lesson"
 )
 
 const guardCount = 200
@@ -40,9 +43,52 @@ var toolScenarios = []scenario{
 		edit := s.agent.Replace(filepath.Join(s.dir, "web", "app.ts"), s.text.prose(5), s.text.prose(20))
 		return s.hook(host.PreTool, edit, silent)
 	})},
-	{name: "post-tool", limits: toolLimits, prepare: withGuards(func(s session) (trial, error) {
-		return s.finish("make test")
+	{name: "post-tool, a command", limits: toolLimits, prepare: withGuards(func(s session) (trial, error) {
+		return s.onceSilent(s.finish("make test"))
 	})},
+	{name: "post-tool, a read whose lessons are given", limits: toolLimits, prepare: withGuards(func(s session) (trial, error) {
+		return s.onceSilent(s.read("web/app.ts", silent))
+	})},
+	{name: "post-tool, a read that recalls", prepare: withGuards(func(s session) (trial, error) {
+		return s.read(s.cuedFile(), injects(lesson.FrameTag))
+	})},
+	{name: "pre-tool, the first after a change", prepare: withGuards(func(s session) (trial, error) {
+		// The lesson stays, so the store grows by one each round.
+		text, mark := s.text.correction()
+		if err := s.untimed(s.prompt(text, learns(mark))); err != nil {
+			return trial{}, err
+		}
+		return s.hook(host.PreTool, s.agent.Shell("ls"), silent)
+	})},
+}
+
+// read returns the event after the agent has read a file.
+func (s session) read(name string, verify check) (trial, error) {
+	t, err := s.finish("cat " + name)
+	t.check = verify
+	return t, err
+}
+
+// cuedFile is one that a lesson waits for.
+func (p *project) cuedFile() string {
+	for _, text := range p.lessons {
+		if paths := p.text.cuesFor(text).Paths; len(paths) > 0 && path.Ext(paths[0]) != "" && !strings.Contains(paths[0], "*") {
+			return paths[0]
+		}
+	}
+	return "README.md"
+}
+
+// onceSilent repeats a call until the session has had all that it brings.
+func (s session) onceSilent(t trial, err error) (trial, error) {
+	const most = 20
+	for i := 0; err == nil && i < most; i++ {
+		var stdout []byte
+		if stdout, _, err = s.run(t.stdin, t.argv...); len(stdout) == 0 {
+			break
+		}
+	}
+	return t, err
 }
 
 func (p *project) denies(stdout []byte) error {
@@ -59,6 +105,10 @@ func withGuards(prepare func(session) (trial, error)) func(*project) (trial, err
 			if err := p.addGuards(); err != nil {
 				return trial{}, err
 			}
+		}
+		// The first call after a change to the store has a scenario of its own.
+		if err := p.untimed(p.newSession().hook(host.PreTool, p.agent.Shell("ls"), silent)); err != nil {
+			return trial{}, err
 		}
 		return prepare(p.newSession())
 	}

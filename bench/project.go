@@ -75,7 +75,7 @@ func newProject(tools programs, opts options, model string, size int) (*project,
 // fillStore works on a copy of the store in stores, so that what the hooks
 // write never carries over to the next run.
 func (p *project) fillStore(stores string) error {
-	store, kept := filepath.Join(p.dir, storeFolder), filepath.Join(stores, fmt.Sprint("cued-store-", len(p.lessons)))
+	store, kept := filepath.Join(p.dir, storeFolder), filepath.Join(stores, fmt.Sprint("cued-", len(p.lessons)))
 	if p.model != "" {
 		kept += "-" + filepath.Base(p.model)
 	}
