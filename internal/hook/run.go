@@ -69,7 +69,6 @@ func guarded(agent host.Host, stdin io.Reader, stdout io.Writer, limit time.Dura
 				done <- fmt.Errorf("panic: %v", cause)
 			}
 		}()
-		growStack(0)
 		event, err := readEvent(agent, stdin)
 		if err != nil {
 			done <- err
@@ -91,19 +90,6 @@ func guarded(agent host.Host, stdin io.Reader, stdout io.Writer, limit time.Dura
 		defer mu.Unlock()
 		recordFailure(where, err)
 	}
-}
-
-// growStack makes room while the stack is shallow. Moving a deep one reads the
-// tables of every function on it, and each is a page fault in a cold process.
-//
-//go:noinline
-func growStack(at int) byte {
-	if at == 0 {
-		return 0 // the room is made on entry, and stays untouched
-	}
-	var room [48 << 10]byte
-	room[at] = 1
-	return room[at/2]
 }
 
 func readEvent(agent host.Host, stdin io.Reader) (host.Event, error) {
