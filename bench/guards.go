@@ -64,7 +64,7 @@ var toolScenarios = []scenario{
 
 // read returns the event after the agent has read a file.
 func (s session) read(name string, verify check) (trial, error) {
-	t, err := s.finish("cat " + name)
+	t, err := s.after(s.agent.Read(filepath.Join(s.dir, name), s.text.prose(100)))
 	t.check = verify
 	return t, err
 }

@@ -44,7 +44,10 @@ func (p *project) turn(number int) []object {
 // finish returns the event after a command that succeeded, once the transcript
 // has what the host writes about it.
 func (s session) finish(command string) (trial, error) {
-	fields, entries := s.agent.Finish(hosttest.Command{Line: command}, 0)
+	return s.after(s.agent.Finish(hosttest.Command{Line: command}, 0))
+}
+
+func (s session) after(fields object, entries []object) (trial, error) {
 	lines, err := jsonl.Encode(entries...)
 	if err != nil {
 		return trial{}, err
