@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"rlhf/internal/boot/stack"
 	"rlhf/internal/guard"
 	"rlhf/internal/host"
 	"rlhf/internal/host/hosts"
@@ -69,6 +70,7 @@ func guarded(agent host.Host, stdin io.Reader, stdout io.Writer, limit time.Dura
 				done <- fmt.Errorf("panic: %v", cause)
 			}
 		}()
+		stack.Grow()
 		event, err := readEvent(agent, stdin)
 		if err != nil {
 			done <- err
