@@ -3,7 +3,6 @@ package disk
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -24,7 +23,7 @@ func ReadText(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(words.Decode(file), limit))
+	return words.ReadAll(file, limit)
 }
 
 // ReadSettings refuses what a repository could use to hang a hook, such as a link to a device.

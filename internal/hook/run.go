@@ -95,7 +95,7 @@ func guarded(agent host.Host, stdin io.Reader, stdout io.Writer, limit time.Dura
 }
 
 func readEvent(agent host.Host, stdin io.Reader) (host.Event, error) {
-	payload, err := io.ReadAll(io.LimitReader(words.Decode(stdin), lesson.MaxLineBytes+1))
+	payload, err := words.ReadAll(stdin, lesson.MaxLineBytes+1)
 	if err == nil && len(payload) > lesson.MaxLineBytes {
 		err = jsonl.ErrTooLong
 	}

@@ -46,6 +46,14 @@ func (p Project) Stash() string {
 	return readGitFile(follow(p.GitDir, readGitFile(p.GitDir, "commondir")), "refs/stash")
 }
 
+// rootGitDir is gitDirOf the root, which Find has usually worked out already.
+func (p Project) rootGitDir() string {
+	if p.Root == p.Worktree && p.GitDir != "" {
+		return p.GitDir
+	}
+	return gitDirOf(p.Root)
+}
+
 // gitDirOf returns the git folder of the worktree whose top is dir, or "".
 func gitDirOf(dir string) string {
 	gitDir := filepath.Join(dir, ".git")

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
+	"github.com/tidwall/gjson"
 
 	"rlhf/internal/disk"
 )
@@ -44,6 +45,14 @@ func ownerOf(dir string) (o owner) {
 	return owner{}
 }
 
+// ownerToken is what every hook asks, and spares it the reflection that ownerOf takes.
+func ownerToken(dir string) string {
+	if data, err := os.ReadFile(filepath.Join(dir, OwnerFile)); err == nil && gjson.ValidBytes(data) {
+		return gjson.GetBytes(data, "token").Str
+	}
+	return ""
+}
+
 func (o owner) save(dir string) error {
 	data, err := json.Marshal(o)
 	if err = errors.Join(err, os.MkdirAll(dir, 0o700)); err != nil {
@@ -61,7 +70,7 @@ func (o owner) left(dir string) bool {
 
 // commonDir is the git folder that all worktrees share; empty outside git.
 func (p Project) commonDir() string {
-	for _, dir := range []string{gitDirOf(p.Root), p.Root} {
+	for _, dir := range []string{p.rootGitDir(), p.Root} {
 		if dir != "" && readGitFile(dir, "HEAD") != "" {
 			return dir
 		}
@@ -82,7 +91,7 @@ func (p Project) token() string { return readGitFile(p.tokenDir(), TokenFile) }
 // same path is set aside, and what this one had under another name moves in.
 func (p Project) Claim() error {
 	dir, err := p.PrivateDir()
-	if err != nil || ownerOf(dir).Token == p.token() {
+	if err != nil || ownerToken(dir) == p.token() {
 		return nil //nolint:nilerr // with no user folder there is nothing to inherit
 	}
 	err = whileClaiming(func() error { return p.claim(dir) })

@@ -45,7 +45,7 @@ func (p Project) StoreDir() string { return storeIn(p.Root) }
 
 // Checkout is the main worktree, or the one in use if the repository has none.
 func (p Project) Checkout() string {
-	if gitDirOf(p.Root) == "" {
+	if p.rootGitDir() == "" {
 		return p.Worktree
 	}
 	return p.Root

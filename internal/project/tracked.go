@@ -43,7 +43,7 @@ func (t Tracked) Has(path string) bool {
 // asked only where the index does not tell, and should it fail too, the last
 // answer stands. With none, nothing is known, and the error has git's reason.
 func (p Project) Tracked() (Tracked, error) {
-	gitDir := gitDirOf(p.Root)
+	gitDir := p.rootGitDir()
 	info, err := os.Stat(filepath.Join(gitDir, "index"))
 	if gitDir == "" || errors.Is(err, fs.ErrNotExist) {
 		return nil, nil

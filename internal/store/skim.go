@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"rlhf/internal/guard/cue"
@@ -180,20 +181,27 @@ func (s *Store) copyTriggers(b *lookup.Builder) error {
 
 // copyCues takes as many lessons of each key as Cued gives, in its order.
 func (s *Store) copyCues(b *lookup.Builder) error {
-	var key, broad, row int64
+	var key, broad, row, lastKey, lastBroad int64
 	var version sql.RawBytes
-	var last [2]int64
-	var taken int
-	const query = "SELECT key, broad, lesson, version FROM cues ORDER BY key, broad, worth DESC, lesson DESC"
-	return s.index.each(query, nil, []any{&key, &broad, &row, &version}, func() error {
-		if group := [2]int64{key, broad}; group != last {
-			last, taken = group, 0
+	var weakestFirst [][]byte
+	flush := func() {
+		most := []int{maxSpecific, maxBroad}[lastBroad&1]
+		for _, value := range slices.Backward(weakestFirst[max(0, len(weakestFirst)-most):]) {
+			b.Add(uint64(lastKey), value) //nolint:gosec // as signed, in reverse
 		}
-		if taken++; taken <= maxBroad || broad == 0 && taken <= maxSpecific {
-			b.Add(uint64(key), withRow(uint32(row), version)) //nolint:gosec // as signed, in reverse
+		weakestFirst, lastKey, lastBroad = weakestFirst[:0], key, broad
+	}
+	// This is the table's own order, and any other would have SQLite sort it.
+	const query = "SELECT key, broad, lesson, version FROM cues ORDER BY key, broad, worth, lesson"
+	err := s.index.each(query, nil, []any{&key, &broad, &row, &version}, func() error {
+		if key != lastKey || broad != lastBroad {
+			flush()
 		}
+		weakestFirst = append(weakestFirst, withRow(uint32(row), version)) //nolint:gosec // rows are 32 bits
 		return nil
 	})
+	flush()
+	return err
 }
 
 func withRow(row uint32, rest []byte) []byte {

@@ -16,6 +16,19 @@ func Decode(r io.Reader) io.Reader {
 	return transform.NewReader(r, textunicode.BOMOverride(textunicode.UTF8.NewDecoder()))
 }
 
+// ReadAll returns up to limit bytes of what Decode gives. Plain UTF-8, which
+// is nearly all that there is, takes no decoder and no buffers.
+func ReadAll(r io.Reader, limit int64) ([]byte, error) {
+	raw, err := io.ReadAll(io.LimitReader(r, limit))
+	if err != nil || utf8.Valid(raw) && !bytes.HasPrefix(raw, []byte("\uFEFF")) {
+		return raw, err
+	}
+	if int64(len(raw)) < limit {
+		r = bytes.NewReader(nil) // it has ended
+	}
+	return io.ReadAll(io.LimitReader(Decode(io.MultiReader(bytes.NewReader(raw), r)), limit))
+}
+
 // OneLine collapses white space, and drops the control characters that could
 // drive a terminal.
 func OneLine(text string) string {
