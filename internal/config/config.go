@@ -12,6 +12,9 @@ import (
 	"strings"
 )
 
+// The weights of a search, unless they are set.
+const DefaultKeywordWeight, DefaultVectorWeight = 0.3, 0.7
+
 // Config holds every setting.
 type Config struct {
 	// The budgets are the most characters injected at a session's start, per prompt and per tool call.
@@ -35,7 +38,7 @@ type Config struct {
 
 // Default returns the settings that hold when none is given.
 func Default() Config {
-	return Config{SessionBudget: 4000, PromptBudget: 1500, ToolBudget: 600, KeywordWeight: 0.3, VectorWeight: 0.7, Live: true, LearnFixes: true, Reflect: defaultReflect()}
+	return Config{SessionBudget: 4000, PromptBudget: 1500, ToolBudget: 600, KeywordWeight: DefaultKeywordWeight, VectorWeight: DefaultVectorWeight, Live: true, LearnFixes: true, Reflect: defaultReflect()}
 }
 
 // setting ties a dotted TOML key, and a variable if it has one, to a field.

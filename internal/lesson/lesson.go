@@ -170,3 +170,11 @@ type Written struct {
 	// ReadBy names the hosts that read it by themselves.
 	ReadBy []string `json:"read_by,omitempty"`
 }
+
+// Requests returns the sample requests among the cues.
+func (l Lesson) Requests() []string {
+	if l.Cues == nil {
+		return nil
+	}
+	return l.Cues.Requests
+}

@@ -32,13 +32,15 @@ type Match struct {
 	// Similarity is the dot product of the aimed query and the text; 0 if
 	// the text has no vector.
 	Similarity float64 `json:"similarity"`
+	// Request is the lesson's sample request that was nearest, if one was.
+	Request string `json:"nearest_request,omitempty"`
 }
 
 // Keywords holds the BM25 score of every text of a corpus for one query.
 type Keywords struct {
 	scores []float32
-	// half is the BM25 that scores 0.5.
-	half float64
+	// unit is the BM25 of one rare term in a query of this length, and half the one that scores 0.5.
+	unit, half float64
 	// exact lists, in order, the rows that hold the whole query or a rare
 	// identifier of it.
 	exact []uint32
@@ -47,13 +49,25 @@ type Keywords struct {
 // SearchKeywords scores a corpus. The query is only ever a bag of words, so no
 // input is a syntax error.
 func SearchKeywords(corpus store.Corpus, query string) (Keywords, error) {
+	terms := search.QueryTerms(query)
+	found, err := scoreKeywords(corpus, terms)
+	if err != nil || found.scores == nil {
+		return found, err
+	}
+	if found.half = halfMatch * found.unit; isCurious(query) {
+		found.half *= curiosity
+	}
+	found.exact, err = exactRows(corpus, query, terms)
+	return found, err
+}
+
+func scoreKeywords(corpus store.Corpus, terms []string) (Keywords, error) {
 	texts, length, lastRow := corpus.Size()
 	if texts == 0 {
 		return Keywords{}, nil
 	}
 	meanLength := max(1, float64(length)/float64(texts))
 	found := Keywords{scores: make([]float32, lastRow+1)}
-	terms := search.QueryTerms(query)
 	var asked float64
 	for _, term := range terms {
 		postings, err := corpus.Postings(term)
@@ -75,13 +89,16 @@ func SearchKeywords(corpus store.Corpus, query string) (Keywords, error) {
 		}
 	}
 	rare := search.Rarity(texts, 1+texts/200)
-	found.half = halfMatch * rare * math.Pow(max(1, asked/rare), dilution)
-	if isCurious(query) {
-		found.half *= curiosity
+	found.unit = rare * math.Pow(max(1, asked/rare), dilution)
+	return found, nil
+}
+
+// rareWords is a row's BM25, counted in rare terms.
+func (k Keywords) rareWords(row uint32) float64 {
+	if int(row) >= len(k.scores) {
+		return 0
 	}
-	var err error
-	found.exact, err = exactRows(corpus, query, terms)
-	return found, err
+	return float64(k.scores[row]) / k.unit
 }
 
 // Score returns one row's BM25 on a scale from 0 to 1.

@@ -104,7 +104,7 @@ func (r *Recaller) Briefing(ctx context.Context) ([]lesson.Lesson, error) {
 	branchScene := r.mem.Labels.Label(describeWork(branch, nil), lesson.None).Scene
 	work := describeWork(branch, r.changedFiles())
 	weak := 0.15
-	hits, err := r.search(Query{Text: work, Limit: limit/4 + 1, Threshold: &weak, KeywordOnly: true})
+	hits, err := r.search(Query{Text: work, Limit: limit/4 + 1, Threshold: &weak, KeywordOnly: true}, r.byWording)
 	if err != nil {
 		return nil, err
 	}

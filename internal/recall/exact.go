@@ -25,6 +25,14 @@ func exactRows(corpus store.Corpus, query string, terms []string) (rows []uint32
 			return nil, err
 		}
 	}
+	named, err := namedRows(corpus, query)
+	rows = append(rows, named...)
+	slices.Sort(rows)
+	return slices.Compact(rows), err
+}
+
+// namedRows returns the rows that hold a rare identifier of the query.
+func namedRows(corpus store.Corpus, query string) (rows []uint32, _ error) {
 	texts, _, _ := corpus.Size()
 	for _, name := range identifiers(query, isIdentifier) {
 		terms := words.Terms(name)
@@ -40,8 +48,7 @@ func exactRows(corpus store.Corpus, query string, terms []string) (rows []uint32
 			rows = append(rows, found...)
 		}
 	}
-	slices.Sort(rows)
-	return slices.Compact(rows), nil
+	return rows, nil
 }
 
 // holders returns, in order, the rows that hold all the terms.

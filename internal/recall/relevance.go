@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"rlhf/internal/english"
 	"rlhf/internal/store/search"
 )
 
@@ -29,13 +28,10 @@ type Scale struct {
 	KeywordWeight, VectorWeight float64
 }
 
-// Rank returns up to limit matches for what was asked, best first, from the
+// Rank returns up to limit matches, best first, from the
 // union of the best by keyword and the best by vector. similarities is indexed
 // by row, with exactly 0 for a row that has no vector, and is nil with no model.
-func (s Scale) Rank(asked string, keywords Keywords, similarities []float32, limit int) []Match {
-	if english.IsForeign(asked) {
-		similarities = nil
-	}
+func (s Scale) Rank(keywords Keywords, similarities []float32, limit int) []Match {
 	pool := max(limit, 32)
 	rows := slices.Concat(keywords.Best(pool), keywords.bestExact(pool), search.Top(similarities, pool))
 	slices.Sort(rows)

@@ -68,54 +68,84 @@ type Hit struct {
 	Match
 }
 
-// Search returns the relevant lessons of both stores, best first.
+// Search returns the relevant lessons of all stores, best first. Somebody has
+// asked, so it is more generous than Volunteer.
 func (r *Recaller) Search(query Query) ([]Hit, error) {
 	started := time.Now()
-	hits, err := r.search(query)
+	hits, err := r.search(query, r.byWording, r.byRequests)
 	if err == nil {
 		r.noteQuery(query, len(hits), time.Since(started))
 	}
 	return hits, err
 }
 
-func (r *Recaller) search(query Query) ([]Hit, error) {
+// finder is one way to find the lessons of a store that reach the threshold.
+type finder func(Query, *memory.Store) ([]Hit, error)
+
+// search gives a lesson its best score in the first store that has it.
+func (r *Recaller) search(query Query, finders ...finder) ([]Hit, error) {
 	hits, overrider := []Hit{}, r.mem.Overriders()
 	for _, holder := range r.mem.Stores() {
 		if holder.ActiveLessons() == 0 {
 			continue
 		}
-		var file *vectors.File
-		if !query.KeywordOnly {
-			file = r.encoder.Lessons(holder)
-		}
-		ranked, enough := query, len(hits)+query.Limit
-		if query.Scene != "" {
-			ranked.Limit = holder.ActiveLessons()
-		}
-		matches, err := r.rank(ranked, holder.Lessons(), file)
-		if err != nil {
-			return nil, err
-		}
-		for _, match := range matches {
-			l, err := holder.LessonAt(match.Row)
-			if err != nil && !errors.Is(err, lesson.ErrNotFound) {
+		var found []Hit
+		for _, find := range finders {
+			more, err := find(query, holder)
+			if err != nil {
 				return nil, err
 			}
-			if query.Scene != "" && len(hits) == enough {
-				break
-			}
-			if query.Scene != "" && l.Scene != query.Scene {
-				continue
-			}
-			match = verified(match, file, l.Wording())
-			known := slices.ContainsFunc(hits, func(hit Hit) bool { return hit.ID == l.ID })
-			if l.Status == lesson.Active && match.Score >= r.threshold(query) && !known && overrider(holder, l) == "" {
-				hits = append(hits, Hit{holder.Entry(l), match})
+			found = append(found, more...)
+		}
+		for _, hit := range bestFirst(found) {
+			known := slices.ContainsFunc(hits, func(other Hit) bool { return other.ID == hit.ID })
+			if hit.Status == lesson.Active && query.admits(hit.Lesson) && !known && overrider(holder, hit.Lesson) == "" {
+				hits = append(hits, hit)
 			}
 		}
 	}
+	return bestFirst(hits)[:min(len(hits), query.Limit)], nil
+}
+
+func (q Query) admits(l lesson.Lesson) bool { return q.Scene == "" || l.Scene == q.Scene }
+
+func bestFirst(hits []Hit) []Hit {
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
-	return hits[:min(len(hits), query.Limit)], nil
+	return hits
+}
+
+// byRequests adds to a search what only a lesson's sample requests lead to.
+func (r *Recaller) byRequests(query Query, holder *memory.Store) ([]Hit, error) {
+	hits, err := r.byCue(query, holder)
+	return slices.DeleteFunc(hits, func(hit Hit) bool { return len(hit.Requests()) == 0 }), err
+}
+
+func (r *Recaller) byWording(query Query, holder *memory.Store) (hits []Hit, _ error) {
+	var file *vectors.File
+	if !query.KeywordOnly {
+		file = r.encoder.Lessons(holder)
+	}
+	ranked := query
+	if query.Scene != "" {
+		ranked.Limit = holder.ActiveLessons()
+	}
+	matches, err := r.rank(ranked, holder.Lessons(), file)
+	if err != nil {
+		return nil, err
+	}
+	for _, match := range matches {
+		l, err := holder.LessonAt(match.Row)
+		if err != nil && !errors.Is(err, lesson.ErrNotFound) {
+			return nil, err
+		}
+		if match = verified(match, file, l.Wording()); query.admits(l) && match.Score >= r.threshold(query) {
+			hits = append(hits, Hit{holder.Entry(l), match})
+		}
+		if len(hits) == query.Limit {
+			break
+		}
+	}
+	return hits, nil
 }
 
 // rank returns a corpus's matches above the threshold. file may be nil.
@@ -127,7 +157,7 @@ func (r *Recaller) rank(query Query, corpus store.Corpus, file *vectors.File) ([
 	}
 	scale := Scale{KeywordWeight: r.settings.KeywordWeight, VectorWeight: r.settings.VectorWeight}
 	var similarities []float32
-	if file != nil && scale.VectorWeight > 0 && asked != "" {
+	if file != nil && scale.VectorWeight > 0 && asked != "" && r.understands(asked) {
 		if embedding := r.encoder.Query(asked); embedding != nil {
 			_, _, last := corpus.Size()
 			scale.Model = r.encoder.Name()
@@ -136,7 +166,7 @@ func (r *Recaller) rank(query Query, corpus store.Corpus, file *vectors.File) ([
 			}
 		}
 	}
-	matches := scale.Rank(asked, keywords, similarities, query.Limit)
+	matches := scale.Rank(keywords, similarities, query.Limit)
 	return slices.DeleteFunc(matches, func(match Match) bool { return match.Score < r.threshold(query) }), nil
 }
 

@@ -58,11 +58,11 @@ func newShelf(t *testing.T, model string, texts ...string) shelf {
 func (s shelf) rank(prompt string) []recall.Match {
 	asked := recall.Ask(english.Read(prompt))
 	var similarities []float32
-	if s.model != nil && asked != "" {
+	if s.model != nil && asked != "" && !english.IsForeign(asked) {
 		similarities = recalltest.Similarities(recall.Aim(s.model.Name(), must(s.model.Encode(asked, embed.Query))), s.vectors)
 	}
 	scale := recall.Scale{KeywordWeight: 0.3, VectorWeight: 0.7}
-	return scale.Rank(asked, must(recall.SearchKeywords(s.corpus, asked)), similarities, 3)
+	return scale.Rank(must(recall.SearchKeywords(s.corpus, asked)), similarities, 3)
 }
 
 func (s shelf) find(prompt string) (found []string) {
@@ -158,7 +158,7 @@ func TestScoresAreOrderedAndWithinTheScale(t *testing.T) {
 		similarities := append([]float32{0}, rapid.SliceOfN(rapid.Float32Range(-2, 2), 0, 4).Draw(t, "similarities")...)
 		scale := recall.Scale{KeywordWeight: rapid.Float64Range(0, 1).Draw(t, "weight"), VectorWeight: 0.7}
 		previous := 1.0
-		for _, match := range scale.Rank(asked, must(recall.SearchKeywords(s.corpus, asked)), similarities, 3) {
+		for _, match := range scale.Rank(must(recall.SearchKeywords(s.corpus, asked)), similarities, 3) {
 			if math.IsNaN(match.Score) || match.Score < 0 || match.Score > previous {
 				t.Fatalf("%+v follows a score of %v", match, previous)
 			}

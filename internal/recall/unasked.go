@@ -39,13 +39,14 @@ const (
 	spare = 3
 )
 
-// Volunteer is Search for lessons that nobody asked for. It heeds the marks of
+// Volunteer finds lessons for a prompt. Nobody asked for them, so its bar is
+// higher than that of Search. It heeds the marks of
 // unhelpful recalls, which never hide a lesson from a search, and says what nearly came.
 func (r *Recaller) Volunteer(query Query) (hits []Hit, misses []Miss, err error) {
 	started, bar := time.Now(), r.threshold(query)
 	wider := query
 	wider.Threshold, wider.Limit = new(bar*nearShare), query.Limit+spare
-	found, err := r.search(wider)
+	found, err := r.search(wider, r.byCue)
 	if err != nil {
 		return nil, nil, err
 	}

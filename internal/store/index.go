@@ -41,9 +41,9 @@ DELETE FROM feedback; DELETE FROM tally; DELETE FROM postings; DELETE FROM activ
 // state is how far the index has come. It is saved with every transaction.
 type state struct {
 	Journal, Feedback, Activity cursor
-	// Lessons and Searchable size the two collections that can be searched.
-	Lessons, Searchable collection
-	Log                 LogCounts
+	// These size the collections that can be searched.
+	Lessons, WithRequests, Searchable collection
+	Log                               LogCounts
 	// LastArchived is the latest time, in Unix seconds, of any archiving.
 	LastArchived int64 `json:",omitempty"`
 }

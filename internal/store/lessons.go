@@ -57,7 +57,7 @@ func (tx *Tx) saveLesson(before, after Row) error {
 	if err != nil {
 		return err
 	}
-	was, is := searchText(before.Lesson), searchText(after.Lesson)
+	was, is := withRequests(before.Lesson), withRequests(after.Lesson)
 	const upsert = `INSERT INTO lessons (id, status, fades, rank, scene, changed, body, unembedded, unreviewed, need)
 		VALUES (?1, ?2, ?3, ?4, ?5, 1, ?6, 1, ?8, ?9)
 		ON CONFLICT (id) DO UPDATE SET status = ?2, fades = ?3, rank = ?4, scene = ?5, changed = 1, body = ?6, unembedded = unembedded OR ?7, unreviewed = ?8, need = ?9
@@ -69,11 +69,14 @@ func (tx *Tx) saveLesson(before, after Row) error {
 	if err := errors.Join(tx.saveTriggers(before, after), tx.saveCues(before, after)); err != nil {
 		return err
 	}
-	if was == is {
-		return nil
+	return errors.Join(tx.Lessons().replace(after.Row, searchText(before.Lesson), searchText(after.Lesson)), tx.WithRequests().replace(after.Row, was, is))
+}
+
+func withRequests(l lesson.Lesson) string {
+	if l.Status != lesson.Active {
+		return ""
 	}
-	corpus := tx.Lessons()
-	return errors.Join(corpus.remove(after.Row, was), corpus.add(after.Row, is))
+	return strings.Join(append([]string{l.Wording()}, l.Requests()...), "\n")
 }
 
 func searchText(l lesson.Lesson) string {

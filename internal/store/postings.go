@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/binary"
+	"errors"
 	"slices"
 
 	"rlhf/internal/words"
@@ -45,6 +46,9 @@ type Corpus struct {
 // Lessons is the corpus of active lessons.
 func (s *Store) Lessons() Corpus { return Corpus{s, "l", &s.indexed().Lessons} }
 
+// WithRequests is the same lessons, each with its sample requests.
+func (s *Store) WithRequests() Corpus { return Corpus{s, "r", &s.indexed().WithRequests} }
+
 // Size returns the number of texts, their total length, and the highest row.
 func (c Corpus) Size() (texts, terms int, lastRow uint32) {
 	return c.size.Texts, c.size.Terms, c.size.LastRow
@@ -77,6 +81,13 @@ func (c Corpus) list(term string) (*postingList, error) {
 	}
 	s.postings[key] = list
 	return list, nil
+}
+
+func (c Corpus) replace(row uint32, was, is string) error {
+	if was == is {
+		return nil
+	}
+	return errors.Join(c.remove(row, was), c.add(row, is))
 }
 
 func (c Corpus) add(row uint32, text string) error {

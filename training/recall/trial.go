@@ -80,7 +80,7 @@ func heldOut(c corpus, size int, filler func(fold int) []*text) ([]trial, error)
 // aim compares each request with its store through the adapter that never saw its fold.
 func aim(trials []trial, adapters [folds]recall.Adapter) {
 	for i, t := range trials {
-		if t.asked != "" {
+		if t.asked != "" && !english.IsForeign(t.asked) {
 			trials[i].similarities = recalltest.Similarities(adapters[t.fold].Aim(t.vector), t.vectors)
 		}
 	}
@@ -93,7 +93,7 @@ func (t trial) succeeds(gain float64) bool {
 	for i := range similarities {
 		similarities[i] *= float32(gain)
 	}
-	matches := recall.Scale{KeywordWeight: 0.3, VectorWeight: 0.7}.Rank(t.asked, t.keywords, similarities, 3)
+	matches := recall.Scale{KeywordWeight: 0.3, VectorWeight: 0.7}.Rank(t.keywords, similarities, 3)
 	matches = slices.DeleteFunc(matches, func(m recall.Match) bool { return m.Score < recall.DefaultThreshold })
 	if t.lesson == nil {
 		return len(matches) == 0

@@ -25,7 +25,7 @@ const (
 type slot [slotSize]byte
 
 func pack(text string, vector []float32) (s slot) {
-	quantised, scale := quantise(vector)
+	quantised, scale := Quantise(vector)
 	for i, v := range quantised {
 		s[i] = byte(v)
 	}
@@ -53,7 +53,8 @@ func scaleOf(slot []byte) float32 {
 	return math.Float32frombits(binary.LittleEndian.Uint32(slot[scaleAt:]))
 }
 
-func quantise(vector []float32) (quantised []int8, scale float32) {
+// Quantise returns a vector in int8, and what a unit of that is worth.
+func Quantise(vector []float32) (quantised []int8, scale float32) {
 	for _, v := range vector {
 		scale = max(scale, v/127, -v/127)
 	}
@@ -128,10 +129,14 @@ func (f *File) Size() int64 {
 	return info.Size()
 }
 
-// Put stores the vector of a row's text.
-func (f *File) Put(row uint32, text string, vector []float32) error {
-	packed := pack(text, vector)
-	return f.writeAt(packed[:], int64(row)*slotSize)
+// Put stores the vector of a row's text, and any more in the rows that follow.
+func (f *File) Put(row uint32, text string, vectors ...[]float32) error {
+	var all []byte
+	for _, vector := range vectors {
+		packed := pack(text, vector)
+		all = append(all, packed[:]...)
+	}
+	return f.writeAt(all, int64(row)*slotSize)
 }
 
 // Clear takes a row out of every search.
@@ -151,7 +156,7 @@ func (f *File) Get(row uint32, text string) ([]float32, bool) {
 // through a small buffer, so that memory does not grow with the file.
 func (f *File) Scan(query []float32, first, last uint32) ([]float32, error) {
 	const chunk = 256
-	quantised, queryScale := quantise(query)
+	quantised, queryScale := Quantise(query)
 	products := make([]float32, last+1-first)
 	buffer, dots := make([]byte, min(chunk, len(products))*slotSize), make([]int32, chunk)
 	for at := 0; at < len(products); at += chunk {

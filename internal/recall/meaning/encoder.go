@@ -17,19 +17,24 @@ type Encoder struct {
 	model  *embed.Model
 	err    error
 	// ready holds vectors that were computed ahead, outside the store's lock.
-	ready map[string][]float32
+	ready map[input][]float32
 	// The last query is kept, because one prompt is searched and classified.
 	query       string
 	queryVector []float32
 	queryCached bool
 	// cache is the store that keeps the vectors of recent queries.
 	cache *store.Store
-	files map[*store.Store]*vectors.File
+	files map[*store.Store]*files
+}
+
+type input struct {
+	text string
+	as   embed.Kind
 }
 
 // New returns an encoder that has opened nothing yet.
 func New(cache *store.Store) *Encoder {
-	return &Encoder{cache: cache, files: map[*store.Store]*vectors.File{}}
+	return &Encoder{cache: cache, files: map[*store.Store]*files{}}
 }
 
 // Absent returns an encoder with no model.
@@ -60,29 +65,30 @@ func (e *Encoder) usable() *embed.Model {
 	return e.model
 }
 
-// prepare computes the vectors that passage will be asked for, on all cores.
-func (e *Encoder) prepare(texts []string) {
-	if e.ready = nil; len(texts) == 0 || e.usable() == nil {
+// prepare computes the vectors that will be asked for, on all cores.
+func (e *Encoder) prepare(texts []string, as embed.Kind) {
+	if len(texts) == 0 || e.usable() == nil {
 		return
 	}
 	var all [][]float32
-	all, e.err = e.model.EncodeAll(texts, embed.Passage)
-	e.ready = make(map[string][]float32, len(all))
+	all, e.err = e.model.EncodeAll(texts, as)
 	for i, vector := range all {
-		e.ready[texts[i]] = vector
+		e.ready[input{texts[i], as}] = vector
 	}
 }
 
 // Passage returns a stored text's vector, or nil with no usable model.
-func (e *Encoder) Passage(text string) []float32 {
-	if vector, ok := e.ready[text]; ok || e.usable() == nil {
+func (e *Encoder) Passage(text string) []float32 { return e.vector(text, embed.Passage) }
+
+func (e *Encoder) vector(text string, as embed.Kind) []float32 {
+	if vector, ok := e.ready[input{text, as}]; ok || e.usable() == nil {
 		return vector
 	}
 	var vector []float32
-	if vector, e.err = e.model.Encode(text, embed.Passage); e.ready == nil || len(e.ready) > maxReady {
-		e.ready = map[string][]float32{}
+	if vector, e.err = e.model.Encode(text, as); e.ready == nil || len(e.ready) > maxReady {
+		e.ready = map[input][]float32{}
 	}
-	e.ready[text] = vector
+	e.ready[input{text, as}] = vector
 	return vector
 }
 

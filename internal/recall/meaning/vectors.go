@@ -9,14 +9,18 @@ import (
 	"strconv"
 	"strings"
 
+	"slices"
+
+	"rlhf/internal/embed"
 	"rlhf/internal/embed/vectors"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/recall/lens"
 	"rlhf/internal/store"
 )
 
 // The index's keys for the model that made the vectors, the size of the
-// lessons' vector file, and the last feedback row that has a vector.
+// lessons' vector files, and the last feedback row that has a vector.
 const (
 	vectorModel    = "vector model"
 	vectorBytes    = "vector bytes"
@@ -25,15 +29,41 @@ const (
 
 var errOtherModel = errors.New("the model has changed, so search is by keyword until `rlhf index` is run in this project")
 
-// Lessons returns the file of the current model's vectors, or nil if there is
+// files are one store's vectors.
+type files struct {
+	lessons *vectors.File
+	samples Samples
+}
+
+func (f *files) size() int64 {
+	return f.lessons.Size() + f.samples.centres.Size() + f.samples.each.Size()
+}
+
+// Lessons returns the plain vectors of the lessons' wording, or nil if there is
 // no model or the index is still another's.
 func (e *Encoder) Lessons(s *memory.Store) *vectors.File {
+	if f := e.open(s); f != nil {
+		return f.lessons
+	}
+	return nil
+}
+
+// Samples is nil when Lessons is.
+func (e *Encoder) Samples(s *memory.Store) *Samples {
+	if f := e.open(s); f != nil {
+		return &f.samples
+	}
+	return nil
+}
+
+func (e *Encoder) open(s *memory.Store) *files {
 	if e.usable() == nil {
 		return nil
 	}
 	if e.files[s.Store] == nil {
 		if id, err := s.Meta(vectorModel); err == nil && (id == "" || id == e.model.ID()) {
-			e.files[s.Store] = vectors.Open(e.vectorPath(s.Store, "lessons"))
+			named := func(name string) *vectors.File { return vectors.Open(e.vectorPath(s.Store, name)) }
+			e.files[s.Store] = &files{named("lessons"), Samples{lens.For(e.model.Name()), named("centres"), named("samples")}}
 		}
 	}
 	return e.files[s.Store]
@@ -41,11 +71,11 @@ func (e *Encoder) Lessons(s *memory.Store) *vectors.File {
 
 // Release closes a store's vectors, before its index is removed.
 func (e *Encoder) Release(s *store.Store) error {
-	file := e.files[s]
-	if delete(e.files, s); file == nil {
+	f := e.files[s]
+	if delete(e.files, s); f == nil {
 		return nil
 	}
-	return file.Close()
+	return errors.Join(f.lessons.Close(), f.samples.close())
 }
 
 func (e *Encoder) serves(s *memory.Store) bool {
@@ -89,17 +119,17 @@ func (e *Encoder) FillFew(ctx context.Context, s *memory.Store, backlog int) err
 	return e.embedBatch(ctx, s, Few)
 }
 
-// dropUnusableVectors starts again after a change of model, or if the file is
-// shorter than it was left.
+// dropUnusableVectors starts again after a change of model, or if the files are
+// shorter than they were left.
 func (e *Encoder) dropUnusableVectors(ctx context.Context, s *memory.Store) error {
-	file := e.Lessons(s)
+	f := e.open(s)
 	recorded, err := s.Meta(vectorBytes)
-	if size, _ := strconv.ParseInt(recorded, 10, 64); err != nil || file != nil && file.Size() >= size {
+	if size, _ := strconv.ParseInt(recorded, 10, 64); err != nil || f != nil && f.size() >= size {
 		return err
 	}
 	return s.Update(ctx, func(tx *store.Tx) error {
-		files, _ := os.ReadDir(s.Path(store.IndexDir))
-		for _, file := range files {
+		entries, _ := os.ReadDir(s.Path(store.IndexDir))
+		for _, file := range entries {
 			if name := file.Name(); filepath.Ext(name) == ".vectors" && !strings.Contains(name, e.model.ID()) {
 				_ = os.Remove(s.Path(store.IndexDir + "/" + name)) // it only takes room
 			}
@@ -114,16 +144,21 @@ func (e *Encoder) embedBatch(ctx context.Context, s *memory.Store, limit int) er
 	if err != nil {
 		return err
 	}
-	var texts []string
-	for _, each := range rows {
-		if _, have := e.Lessons(s).Get(each.Row, each.Wording()); !have && each.Status == lesson.Active {
+	var texts, requests []string
+	for _, each := range slices.DeleteFunc(slices.Clone(rows), func(r store.Row) bool { return r.Status != lesson.Active }) {
+		if _, have := e.Lessons(s).Get(each.Row, each.Wording()); !have {
 			texts = append(texts, each.Wording())
 		}
+		if !e.Samples(s).has(each.Row, each.Lesson) {
+			requests = append(requests, each.Requests()...)
+		}
 	}
-	e.prepare(texts)
+	e.ready = map[input][]float32{}
+	e.prepare(texts, embed.Passage)
+	e.prepare(requests, embed.Query)
 	return s.Update(ctx, func(tx *store.Tx) error {
 		for _, each := range rows {
-			if err := e.saveVector(tx, s, each.ID); err != nil {
+			if err := e.saveVectors(tx, s, each.ID); err != nil {
 				return err
 			}
 		}
@@ -131,29 +166,47 @@ func (e *Encoder) embedBatch(ctx context.Context, s *memory.Store, limit int) er
 	})
 }
 
-// saveVector makes a lesson's slot agree with the lesson.
-func (e *Encoder) saveVector(tx *store.Tx, s *memory.Store, id string) error {
-	file := e.Lessons(s)
-	if file == nil {
+// saveVectors makes a lesson's slots agree with the lesson.
+func (e *Encoder) saveVectors(tx *store.Tx, s *memory.Store, id string) error {
+	f := e.open(s)
+	if f == nil {
 		return nil
 	}
 	l, err := tx.Row(id)
 	if err != nil {
 		return err
 	}
-	if l.Status != lesson.Active {
-		err = file.Clear(l.Row)
-	} else if _, have := file.Get(l.Row, l.Wording()); !have {
-		vector := e.Passage(l.Wording())
-		if vector == nil {
-			return nil
-		}
-		err = file.Put(l.Row, l.Wording(), vector)
+	if l.Status == lesson.Active {
+		err = e.putMissing(f, l)
+	} else {
+		err = errors.Join(f.lessons.Clear(l.Row), f.samples.centres.Clear(l.Row))
 	}
 	if err != nil {
 		return fmt.Errorf("store a vector: %w", err)
 	}
-	return errors.Join(tx.MarkEmbedded(l.Row), tx.SetMeta(vectorModel, e.model.ID()), tx.SetMeta(vectorBytes, fmt.Sprint(file.Size())))
+	if e.err != nil {
+		return nil //nolint:nilerr // Fault reports the model's failure, and the lesson waits.
+	}
+	return errors.Join(tx.MarkEmbedded(l.Row), tx.SetMeta(vectorModel, e.model.ID()), tx.SetMeta(vectorBytes, fmt.Sprint(f.size())))
+}
+
+func (e *Encoder) putMissing(f *files, l store.Row) error {
+	wording, have := f.lessons.Get(l.Row, l.Wording())
+	if !have {
+		if wording = e.Passage(l.Wording()); wording == nil {
+			return nil
+		}
+		if err := f.lessons.Put(l.Row, l.Wording(), wording); err != nil {
+			return err
+		}
+	}
+	if f.samples.has(l.Row, l.Lesson) {
+		return nil
+	}
+	if all := e.embeddings(wording, l.Lesson); all != nil {
+		return f.samples.put(l.Row, l.Lesson, all)
+	}
+	return nil
 }
 
 // recentFeedback is how many of the latest records are searched by meaning.

@@ -135,7 +135,7 @@ func (m *Moment) Search(request string, hits []recall.Hit, misses []recall.Miss)
 	}
 	occasion := lesson.RequestOccasion(request)
 	add := func(what What, hit recall.Hit) {
-		m.Steps = append(m.Steps, Step{What: what, Lesson: hit.ID, Occasion: occasion, Words: sharedWords(request, hit.Lesson)})
+		m.Steps = append(m.Steps, Step{What: what, Lesson: hit.ID, Occasion: occasion, Like: hit.Request, Words: sharedWords(request, hit.Lesson)})
 	}
 	for _, hit := range hits {
 		add(Recalled, hit)
