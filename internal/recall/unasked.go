@@ -46,7 +46,7 @@ func (r *Recaller) Volunteer(query Query) (hits []Hit, misses []Miss, err error)
 	started, bar := time.Now(), r.threshold(query)
 	wider := query
 	wider.Threshold, wider.Limit = new(bar*nearShare), query.Limit+spare
-	found, err := r.search(wider, r.byCue)
+	found, err := r.search(wider, r.byCue, r.byAssociation)
 	if err != nil {
 		return nil, nil, err
 	}
