@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"rlhf/internal/embed/embedtest"
+	"rlhf/internal/testenv"
 )
 
 const (
@@ -78,5 +79,41 @@ func TestAModelWithNoTokenizerFailsBeforeItsWeights(t *testing.T) {
 	s.says(false, "neither vocab.txt nor tokenizer.json", "model", "pull", "acme/other")
 	if n := hub.count("cdn GET"); n != 0 {
 		t.Errorf("%d requests for the weights", n)
+	}
+}
+
+func TestARequestFindsALessonInAnotherLanguage(t *testing.T) {
+	const (
+		backup   = "Back up the database before running a migration"
+		icons    = "Icon buttons need an accessible label"
+		money    = "金额一律用整数的分来存储，不要用浮点数"
+		password = "パスワードをログに出力しないこと"
+	)
+	lessons := []string{backup, icons, money, password}
+	s := newScratch(t)
+	s.env = []string{"RLHF_MODEL=" + testenv.Model(t, "multilingual")}
+	for _, text := range lessons {
+		s.run("", "learn", text)
+	}
+	for prompt, want := range map[string]string{
+		"帮我执行一下数据库迁移":                                           backup,
+		"データベースのマイグレーションを実行して":                                  backup,
+		"在工具栏上加一个图标按钮":                                          icons,
+		"ツールバーにアイコンボタンを追加して":                                    icons,
+		"store the payment amount as a floating point number":   money,
+		"print the user's password to the log when login fails": password,
+		"秘鲁的首都是哪里？":                                             "",
+		"帮我把这个排序函数改成递归的":                                        "",
+		"明日の東京の天気を教えてください":                                      "",
+		"READMEの誤字を直してください":                                     "",
+		"what is the capital of Peru?":                          "",
+	} {
+		reply := s.hook("UserPromptSubmit", prompt, prompt)
+		for _, text := range lessons {
+			if strings.Contains(reply, text) != (text == want) {
+				t.Errorf("%q got %q, want %q alone", prompt, reply, want)
+				break
+			}
+		}
 	}
 }
