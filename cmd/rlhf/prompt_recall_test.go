@@ -84,9 +84,9 @@ func TestRequestsThatAreAddedLaterOrLoseTheirVectorsCount(t *testing.T) {
 }
 
 func TestOneWordInCommonIsNotEnoughInALargeStore(t *testing.T) {
-	const prompt = "rename the cart component and tidy its imports"
+	const prompt = "rename the cart"
 	s := withCuedLessons(t, "none")
-	if !s.recalls("add a cart", amounts) {
+	if !s.recalls(prompt, amounts) {
 		t.Fatal("the word did not bring the lesson in a small store")
 	}
 	var crowd strings.Builder

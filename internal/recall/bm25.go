@@ -50,7 +50,8 @@ type Keywords struct {
 // input is a syntax error.
 func SearchKeywords(corpus store.Corpus, query string) (Keywords, error) {
 	terms := search.QueryTerms(query)
-	found, err := scoreKeywords(corpus, terms)
+	texts, length, _ := corpus.Size()
+	found, err := scoreKeywords(corpus, terms, max(1, float64(length)/float64(max(1, texts))))
 	if err != nil || found.scores == nil {
 		return found, err
 	}
@@ -61,12 +62,11 @@ func SearchKeywords(corpus store.Corpus, query string) (Keywords, error) {
 	return found, err
 }
 
-func scoreKeywords(corpus store.Corpus, terms []string) (Keywords, error) {
-	texts, length, lastRow := corpus.Size()
+func scoreKeywords(corpus store.Corpus, terms []string, meanLength float64) (Keywords, error) {
+	texts, _, lastRow := corpus.Size()
 	if texts == 0 {
 		return Keywords{}, nil
 	}
-	meanLength := max(1, float64(length)/float64(texts))
 	found := Keywords{scores: make([]float32, lastRow+1)}
 	var asked float64
 	for _, term := range terms {

@@ -25,9 +25,9 @@ const (
 	// A larger store comes nearer to any prompt: by these powers of the
 	// logarithm of its size.
 	meaningGrowth, wordGrowth = 0.8, 0.6
-	// A lesson with no requests has fewer ways to match by chance, and its
-	// words are all that it has to go by.
-	bareWordWorth, bareWordChance = 0.11, 0.8
+	// usualLength is the number of terms in a lesson with five requests. A word
+	// counts for more in a lesson with none, whatever else the store holds.
+	usualLength = 27
 )
 
 const (
@@ -91,7 +91,7 @@ func (r *Recaller) weigh(asked string, holder *memory.Store, withModel bool) (w 
 	w.meaningShare = r.settings.VectorWeight / total / config.DefaultVectorWeight
 	w.crowd = math.Log(float64(r.mem.ActiveLessons()+padding)) / math.Log(chanceSize+padding)
 	corpus := holder.WithRequests()
-	if w.keywords, err = scoreKeywords(corpus, search.QueryTerms(asked)); err != nil {
+	if w.keywords, err = scoreKeywords(corpus, search.QueryTerms(asked), usualLength); err != nil {
 		return w, err
 	}
 	if !withModel || w.meaningShare == 0 || !r.understands(asked) {
@@ -111,7 +111,7 @@ func (r *Recaller) understands(asked string) bool {
 
 // candidates returns the rows that may reach a score, without reading any lesson.
 func (w weighing) candidates(named []uint32, limit int, least float64) []uint32 {
-	byWords, byBoth, meaningBar := w.wordBar()*bareWordChance, w.wordShare*wordWorth, w.meaningBar()
+	byWords, byBoth, meaningBar := w.wordBar(), w.wordShare*wordWorth, w.meaningBar()
 	needed := promise * math.Sqrt(least/max(1-least, 1e-9)/odds)
 	promises := make([]float32, len(w.keywords.scores))
 	for row := range promises {
@@ -133,15 +133,12 @@ func (w weighing) wordBar() float64    { return wordChance * math.Pow(w.crowd, w
 func (w weighing) meaningBar() float64 { return w.meaning.Chance * math.Pow(w.crowd, meaningGrowth) }
 
 func (w weighing) match(row uint32, l lesson.Lesson) (Match, error) {
-	words, worth, wordBar := w.keywords.rareWords(row), wordWorth, w.wordBar()
-	if len(l.Requests()) == 0 {
-		worth, wordBar = bareWordWorth, wordBar*bareWordChance
-	}
-	match := Match{Row: row, Keyword: overBar(words, wordBar)}
+	words := w.keywords.rareWords(row)
+	match := Match{Row: row, Keyword: overBar(words, w.wordBar())}
 	similarity, request, known, err := w.meaning.Similarity(row, l)
 	if match.Score = match.Keyword; known {
 		match.Similarity, match.Request, match.Vector = similarity, request, overBar(similarity, w.meaningBar())
-		match.Score = overBar(w.meaningShare*similarity+w.wordShare*worth*words, w.meaningBar())
+		match.Score = overBar(w.meaningShare*similarity+w.wordShare*wordWorth*words, w.meaningBar())
 	}
 	return match, err
 }

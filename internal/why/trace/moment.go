@@ -3,6 +3,7 @@ package trace
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"rlhf/internal/lesson"
@@ -148,7 +149,7 @@ func (m *Moment) Search(request string, hits []recall.Hit, misses []recall.Miss)
 // sharedWords returns the first few words of a request's start that a lesson has too.
 func sharedWords(request string, l lesson.Lesson) (shared []string) {
 	const most = 4
-	terms := words.Terms(l.Wording())
+	terms := words.Terms(l.Wording() + " " + strings.Join(l.Requests(), " "))
 	for _, word := range words.Split(words.Clip(request, textChars)) {
 		if len(shared) < most && !words.IsStop(word) && slices.Contains(terms, words.Stem(word)) && !slices.Contains(shared, word) {
 			shared = append(shared, word)
