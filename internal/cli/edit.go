@@ -11,11 +11,13 @@ import (
 
 func newEditCmd(a *runner) *cobra.Command {
 	var given lesson.Lesson
+	var cues cueFlags
 	cmd := &cobra.Command{
 		Use:   "edit ID [TEXT]",
-		Short: "Reword a lesson, or change its labels",
+		Short: "Reword a lesson, or change its labels or cues",
 		Example: `  rlhf edit 3fa9 "Use pnpm, never yarn or npm"
-  rlhf edit 3fa9 --type risk --severity high --tag tooling`,
+  rlhf edit 3fa9 --type risk --severity high --tag tooling
+  rlhf edit 3fa9 --cue-request 'add a package' --cue-path package.json`,
 		Args:              wantArgs(1, -1, "a lesson's id, then its new text or a flag"),
 		ValidArgsFunction: a.completeID(true),
 		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
@@ -32,10 +34,20 @@ func newEditCmd(a *runner) *cobra.Command {
 			if cmd.Flags().Changed("standing") {
 				edit.Standing = &given.Standing
 			}
+			id := a.liveID(mem, args[0])
+			if cues.given() {
+				_, l, err := mem.Find(id)
+				if err != nil {
+					return err
+				}
+				if edit.Cues, err = cues.applyTo(l); err != nil {
+					return err
+				}
+			}
 			if edit == (lesson.Edit{}) {
 				return misuse(cmd, "nothing to change; give the new text, or a flag")
 			}
-			entry, err := mem.Edit(cmd.Context(), args[0], edit)
+			entry, err := mem.Edit(cmd.Context(), id, edit)
 			if err != nil {
 				return err
 			}
@@ -52,5 +64,6 @@ func newEditCmd(a *runner) *cobra.Command {
 	cmd.Flags().StringSliceVar(&given.Tags, "tag", nil, "replace the tags with `TAG` (repeatable; --tag= removes all)")
 	cmd.Flags().StringArrayVar(&given.Within, "within", nil, "replace the folders with `FOLDER`; !FOLDER leaves one out (repeatable; --within= removes all)")
 	cmd.Flags().BoolVar(&given.Standing, "standing", false, "make it a rule that does not fade; --standing=false undoes that")
+	cues.addTo(cmd)
 	return cmd
 }

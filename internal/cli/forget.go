@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rlhf/internal/app"
+	"rlhf/internal/memory"
 	"rlhf/internal/words"
 )
 
@@ -19,7 +20,7 @@ func newForgetCmd(a *runner) *cobra.Command {
 --purge erases its words and those of the feedback behind it.`,
 		Example: `  rlhf forget 3fa9
   rlhf forget --purge 3fa9`,
-	}, perLesson{do: func(ctx context.Context, mem *app.App, id string) error {
+	}, perLesson{asGiven: func(memory.Entry) bool { return purge }, do: func(ctx context.Context, mem *app.App, id string) error {
 		if purge {
 			return a.purge(ctx, mem, id)
 		}
@@ -35,6 +36,7 @@ func newForgetCmd(a *runner) *cobra.Command {
 
 func (a *runner) purge(ctx context.Context, mem *app.App, id string) error {
 	hadTables := mem.Exporter.HasLanceDB()
+	successor, moved := mem.LivesOn(id)
 	purged, err := mem.PurgeEverywhere(ctx, id, databaseOf(mem).Purge)
 	if err != nil {
 		return err
@@ -43,6 +45,9 @@ func (a *runner) purge(ctx context.Context, mem *app.App, id string) error {
 		a.say("removed the LanceDB tables; write them again with `rlhf index --lancedb`")
 	}
 	err = a.report(purged, "purged %s: its words are erased from the store", purged.ID)
+	if _, l, findErr := mem.Find(successor.ID); moved && findErr == nil && l.InForce() {
+		a.say("it lives on as %s, which is still in use; `rlhf forget --purge %[1]s` erases that too", l.ID)
+	}
 	for _, path := range purged.Remains {
 		a.say("but they remain in %s, as your own text, a shared or exported copy, or part of another lesson; remove them there", words.OneLine(shortPath(path)))
 	}

@@ -42,6 +42,9 @@ From an agent's shell the guard is only proposed.`,
 			if request.Guard == nil && request.Text == "" && request.Lesson == "" {
 				return misuse(cmd, "add needs a rule in words, or flags that say what to check")
 			}
+			if request.Lesson != "" {
+				request.Lesson = a.liveID(mem, request.Lesson)
+			}
 			entry, err := mem.AddGuard(cmd.Context(), request)
 			if err != nil {
 				return err

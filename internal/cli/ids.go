@@ -23,6 +23,8 @@ type perLesson struct {
 	allAre string
 	// retired completes the lessons that are out of use; feedback lets an id be a record's.
 	retired, feedback bool
+	// asGiven says whether to act on the very lesson named, though it lives on in another.
+	asGiven func(memory.Entry) bool
 }
 
 // forEachID gives a command its arguments, their completion, and its run.
@@ -49,10 +51,34 @@ func (a *runner) forEachID(cmd *cobra.Command, each perLesson) *cobra.Command {
 				a.say("nothing to do: --all means %s", each.allAre)
 			}
 		}
-		return each.run(cmd.Context(), mem, ids)
+		return each.run(cmd.Context(), mem, mapped(ids, func(id string) string {
+			if _, l, err := mem.Find(id); err != nil || each.asGiven != nil && each.asGiven(memory.Entry{Lesson: l}) {
+				return id
+			}
+			return a.liveID(mem, id)
+		}))
 	})
 	return cmd
 }
+
+// liveID swaps the id of a lesson that was approved or merged into another for that one's, and says so.
+func (a *runner) liveID(mem *app.App, id string) string {
+	live, moved := mem.LivesOn(id)
+	if !moved {
+		return id
+	}
+	a.say("%s lives on as %s, so this goes for that lesson", id, live.ID)
+	return live.ID
+}
+
+func (a *runner) liveIDs(mem *app.App, ids []string) []string {
+	return mapped(ids, func(id string) string { return a.liveID(mem, id) })
+}
+
+func always(memory.Entry) bool { return true }
+
+// wasMerged picks the lessons that have words and a history apart from their successor's.
+func wasMerged(e memory.Entry) bool { return e.Status == lesson.Merged }
 
 func (each perLesson) run(ctx context.Context, mem *app.App, given []string) error {
 	if len(given) == 1 {

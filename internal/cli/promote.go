@@ -30,7 +30,7 @@ list the lessons that other projects have learned too.`,
 					return err
 				}
 				return a.printChanged("every project now has", entry)
-			}}.run(cmd.Context(), mem, args)
+			}}.run(cmd.Context(), mem, a.liveIDs(mem, args))
 		}),
 	}
 }

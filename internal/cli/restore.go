@@ -18,7 +18,7 @@ func newRestoreCmd(a *runner) *cobra.Command {
 		Use:     "restore ID...",
 		Short:   "Put a forgotten, faded or superseded lesson back in use",
 		Example: "  rlhf restore 3fa9",
-	}, perLesson{retired: true, check: restorable, all: lessonsThat(faded), allAre: "every lesson that has faded", do: func(ctx context.Context, mem *app.App, id string) error {
+	}, perLesson{retired: true, asGiven: wasMerged, check: restorable, all: lessonsThat(faded), allAre: "every lesson that has faded", do: func(ctx context.Context, mem *app.App, id string) error {
 		entry, err := mem.Restore(ctx, id)
 		if err != nil {
 			return err

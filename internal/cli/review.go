@@ -46,18 +46,27 @@ and keep, edit or drop each. With --json, or with no answers on stdin, list them
 			err := v.apply(ctx, mem, id)
 			if err == nil {
 				a.say("%s: %s", id, v.done)
+				a.saySuccessor(mem, id)
 			}
 			return err
 		}}
 		switch v.name {
 		case "keep":
 			each.all, each.allAre = toReview(false), "every lesson to review that is in use already; one that is pending needs its id"
+		case "not-feedback":
+			each.asGiven = wasMerged
 		case "drop":
 			each.all, each.allAre = toReview(true), "every lesson to review"
 		}
 		cmd.AddCommand(a.forEachID(&cobra.Command{Use: v.name + " ID...", Short: v.help, Example: "  rlhf review " + v.name + " 3fa9 c07d"}, each))
 	}
 	return cmd
+}
+
+func (a *runner) saySuccessor(mem *app.App, id string) {
+	if live, moved := mem.LivesOn(id); moved && live.InForce() {
+		a.say("it is in use as lesson %s", live.ID)
+	}
 }
 
 func toReview(withPending bool) func(*app.App) ([]memory.Entry, error) {
@@ -213,6 +222,7 @@ func (r *reviewer) decide(ctx context.Context, id string, pending bool) (more bo
 
 // offerGuard asks about the proposed guard of a lesson that stays in use.
 func (r *reviewer) offerGuard(ctx context.Context, id string) error {
+	r.saySuccessor(r.mem, id)
 	detail, err := r.mem.Reporter.Show(id)
 	if err == nil && detail.Status == lesson.Approved && detail.Successor != "" && detail.Request != nil && !detail.Request.Retracts {
 		id = detail.Successor

@@ -25,7 +25,7 @@ func newShowCmd(a *runner) *cobra.Command {
 		Annotations: agentReads(),
 		Short:       "Show a lesson with its evidence and history",
 		Example:     "  rlhf show 3fa9",
-	}, perLesson{do: func(ctx context.Context, mem *app.App, id string) error {
+	}, perLesson{asGiven: always, do: func(ctx context.Context, mem *app.App, id string) error {
 		detail, err := mem.Show(ctx, id)
 		if err != nil {
 			return err

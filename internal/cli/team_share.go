@@ -98,7 +98,7 @@ func newUnshareCmd(a *runner) *cobra.Command {
 		Use:     "unshare ID...",
 		Short:   "Stop sharing a lesson",
 		Example: "  rlhf team unshare 3fa9",
-	}, perLesson{do: func(ctx context.Context, mem *app.App, id string) error {
+	}, perLesson{asGiven: wasMerged, do: func(ctx context.Context, mem *app.App, id string) error {
 		if to != throughGit {
 			if err := databaseOf(mem).UnshareFrom(ctx, id, database.Audience(to)); err != nil {
 				return err

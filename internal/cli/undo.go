@@ -17,7 +17,7 @@ func newUndoCmd(a *runner) *cobra.Command {
 		Long: `Reverse the latest merge or replacement that a lesson took part in. Both lessons
 are then in use, and are kept apart from now on.`,
 		Example: "  rlhf undo 3fa9",
-	}, perLesson{do: func(ctx context.Context, mem *app.App, id string) error {
+	}, perLesson{asGiven: always, do: func(ctx context.Context, mem *app.App, id string) error {
 		undone, err := mem.Undo(ctx, id)
 		if err != nil {
 			return err
@@ -44,7 +44,7 @@ func newMergeCmd(a *runner) *cobra.Command {
 		Args:              wantArgs(2, -1, "two ids: the lesson to give up, and the one to keep"),
 		ValidArgsFunction: a.completeIDs(true),
 		RunE: a.withMemory(func(cmd *cobra.Command, args []string, mem *app.App) error {
-			into := args[len(args)-1]
+			into := a.liveID(mem, args[len(args)-1])
 			return perLesson{check: inUse, do: func(ctx context.Context, mem *app.App, id string) error {
 				entry, err := mem.Merge(ctx, id, into)
 				if err != nil {

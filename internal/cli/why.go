@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -132,8 +133,8 @@ func (a *runner) printExplained(w io.Writer, explained []why.Explanation) {
 	if len(explained) == 0 {
 		a.say("no such moment is on record from the last week; `rlhf why WORDS` tries a prompt, and `rlhf doctor` checks the hooks")
 	}
-	for i, x := range explained {
-		if i > 0 {
+	for i, x := range slices.Backward(explained) {
+		if i < len(explained)-1 {
 			fmt.Fprintln(w)
 		}
 		fmt.Fprintln(w, strings.Join(x.Lines(), "\n"))
@@ -141,6 +142,9 @@ func (a *runner) printExplained(w io.Writer, explained []why.Explanation) {
 }
 
 func (a *runner) markRecall(cmd *cobra.Command, mem *app.App, f whyFlags, args []string, trial *why.Trial) error {
+	if len(args) > 0 {
+		args[0] = a.liveID(mem, args[0])
+	}
 	if f.undo {
 		entry, err := mem.Unmark(cmd.Context(), args[0])
 		if err != nil {

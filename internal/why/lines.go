@@ -38,6 +38,9 @@ func (x Explanation) heading() string {
 	if x.Subject != "" {
 		heading += " “" + x.Subject + "”"
 	}
+	if x.Earlier {
+		heading = "Earlier: " + heading
+	}
 	switch {
 	case x.Tried:
 		return heading + " (only tried, as in a session that has been told nothing)"

@@ -50,7 +50,15 @@ func (e Explainer) TryPrompt(text string) (Explanation, error) {
 	}
 	terms := words.Terms(said.Typed)
 	silent, silentErr := e.silentAmong(func(l lesson.Lesson) bool { return sharesSubject(terms, l) })
-	return e.tried(m, "-- "+quoted(text), rules, silent), errors.Join(searchErr, liftErr, requestErr, silentErr)
+	var closestErr error
+	if len(m.Steps)+len(rules) == 0 {
+		var closest []Finding
+		closest, closestErr = e.closest(said)
+		silent = append(closest, silent...)
+	}
+	x := e.tried(m, "-- "+quoted(text), rules, silent)
+	x.Findings = append(x.Findings, e.asFile(text)...)
+	return x, errors.Join(searchErr, liftErr, requestErr, silentErr, closestErr)
 }
 
 // sharesSubject stands in for a search among the lessons that the index leaves out.
@@ -117,7 +125,8 @@ func (e Explainer) TryCall(t Trial) (Explanation, error) {
 	m.Fit(offered, included)
 	silent, silentErr := e.silentAmong(func(l lesson.Lesson) bool { _, met := ran.Match(l); return met })
 	markErr := e.noteMarked(&m, ran)
-	return e.tried(m, t.flags(), nil, silent), errors.Join(judgeErr, cueErr, silentErr, markErr)
+	outside, outsideErr := e.outsideFolders(ran)
+	return e.tried(m, t.flags(), nil, append(outside, silent...)), errors.Join(judgeErr, cueErr, silentErr, markErr, outsideErr)
 }
 
 func (e Explainer) ran(t Trial) *cue.Call {

@@ -32,7 +32,9 @@ type Explanation struct {
 	Subject string `json:"subject"`
 	Lesson  string `json:"lesson,omitempty"`
 	// Tried is set where nothing has happened: the findings say what would.
-	Tried    bool      `json:"tried,omitempty"`
+	Tried bool `json:"tried,omitempty"`
+	// Earlier is set on a moment that a later one of its kind, or of another session, has followed.
+	Earlier  bool      `json:"earlier,omitempty"`
 	At       time.Time `json:"at,omitzero"`
 	Session  string    `json:"session,omitempty"`
 	Host     string    `json:"host,omitempty"`
@@ -76,8 +78,11 @@ func (e Explainer) Recent(q Question) ([]Explanation, error) {
 		return nil, err
 	}
 	explained := []Explanation{}
-	for _, m := range slices.Backward(q.pick(moments)) {
-		explained = append(explained, e.explain(m, false))
+	picked := q.pick(moments)
+	for i, m := range slices.Backward(picked) {
+		x := e.explain(m, false)
+		x.Earlier = slices.ContainsFunc(picked[:i], func(later trace.Moment) bool { return later.Kind == m.Kind || later.Session != m.Session })
+		explained = append(explained, x)
 	}
 	return explained, nil
 }
@@ -92,18 +97,22 @@ func (e Explainer) explain(m trace.Moment, tried bool) Explanation {
 		}
 	}
 	if len(x.Findings) == 0 {
-		x.Findings = []Finding{e.silence(m.Kind)}
+		x.Findings = []Finding{e.silence(m.Kind, tried)}
 	}
 	return x
 }
 
-func (e Explainer) silence(kind trace.Kind) Finding {
+func (e Explainer) silence(kind trace.Kind, tried bool) Finding {
 	f := Finding{What: "nothing", Label: "nothing", Reason: "No lesson comes near it, and it holds no correction or plain rule."}
 	switch {
 	case e.Memory.ActiveLessons() == 0:
 		f.Reason = "No lessons are in use yet."
 	case kind == trace.Call:
 		f.Reason = "No guard objects to it, and it is the cue of no lesson."
+	case !tried:
+		f.Reason = "It brought no lesson and taught none, so its words were not kept."
+		f.Changes = []Change{{"see which lesson comes closest", "rlhf why WORDS"}}
+		return f
 	}
 	f.Changes = []Change{{"teach a lesson", `rlhf learn "TEXT"`}}
 	return f

@@ -17,6 +17,19 @@ func (e Explainer) word(m trace.Moment, step trace.Step, tried bool) Finding {
 	if !f.learning(step) && !f.guarding(step) {
 		f.recalling(m, step)
 	}
+	if !tried && step.What == trace.Recalled && l.MarkedFor(step.Occasion) {
+		f.Reason, f.Changes = f.Reason+" It has since been marked as unhelpful for this.", []Change{f.run("take the last mark back", "why --undo")}
+	}
+	if l.Successor != "" {
+		if live, moved := e.Memory.LivesOn(l.ID); moved && live.InForce() {
+			f.Reason += " It is now in use as lesson " + live.ID + "."
+			f.Changes = []Change{{"see that one", "rlhf why " + live.ID}, {"drop it", "rlhf forget " + live.ID}}
+			return f
+		}
+	}
+	if l.Status == lesson.Pending && (step.What == trace.Fixed || step.What == trace.Learned) {
+		f.Reason, f.Changes = f.Reason+" It waits for your review.", []Change{f.run("approve it", "review keep"), f.run("drop it", "review drop")}
+	}
 	if tried && step.What.Happened() {
 		f.Label = "would be " + f.Label
 	}
@@ -32,6 +45,13 @@ func (f *Finding) say(label, reason string, changes ...Change) {
 
 func (f *Finding) run(to, command string) Change {
 	return Change{to, "rlhf " + command + " " + f.Lesson}
+}
+
+// addRequest makes a prompt, of which the trace may have only the start, a sample request.
+func (f *Finding) addRequest(prompt string) Change {
+	change := f.run("have such prompts bring it", "edit")
+	change.Command += " --cue-request " + quoted(cmp.Or(strings.TrimSuffix(prompt, "…"), "WORDS"))
+	return change
 }
 
 func (f *Finding) learning(step trace.Step) bool {
@@ -103,7 +123,7 @@ func (f *Finding) recalling(m trace.Moment, step trace.Step) {
 	case trace.Recalled:
 		f.say("recalled", link, f.run("say that it did not help", "why --unhelpful"))
 	case trace.WeakMatch:
-		f.say(label, link+" That is just short of a good enough match.", pin)
+		f.say(label, link+" That is just short of a good enough match.", f.addRequest(m.Text), pin)
 	case trace.MarkedHere:
 		f.say(label, link+" But it is marked as unhelpful for this.", unmark)
 	case trace.MarkedElsewhere:
