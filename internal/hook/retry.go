@@ -14,7 +14,7 @@ import (
 func concernsRetry(s *session.Session, event host.Event) bool {
 	switch event.Kind {
 	case host.PostTool:
-		return s.Failing() || event.ExitCode != 0
+		return s.Failing() || event.ExitCode != 0 || retry.FailsBehindTail(event.Call.Command, event.Output)
 	case host.Prompt, host.Stop, host.SessionEnd:
 		return s.Failing()
 	}
@@ -40,6 +40,9 @@ func (c *call) followRetry(ctx context.Context) {
 	})
 	c.failed(err)
 	c.session.SetFailing(result.Pending)
+	if result.Noted {
+		c.moment.Add(trace.FixNoted, "", "")
+	}
 	if l := result.Lesson; l != nil {
 		c.notify(result.Notice)
 		c.moment.Add(trace.Fixed, l.ID, "")

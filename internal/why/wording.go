@@ -60,6 +60,9 @@ func (f *Finding) learning(step trace.Step) bool {
 		f.say("learned", "Your words state a rule that makes sense by itself.", f.run("undo it", "forget"))
 	case trace.Fixed:
 		f.say("learned", "A command failed and this variant of it worked, in more than one session.", f.run("undo it", "forget"), f.run("see whether it is in use", "why"))
+	case trace.FixNoted:
+		f.say("not learned yet", "A command failed and this variant of it worked. That is noted, and becomes a lesson when a second session needs the same fix.",
+			Change{"teach it now", `rlhf learn "TEXT"`})
 	case trace.Repeated:
 		f.say("heard again", "Your words say the same as this lesson, which now counts for more.", f.run("keep them apart", "undo"))
 	case trace.Replaced:

@@ -13,7 +13,8 @@ import (
 
 // commandCues reads a command line. What it runs in the end counts, so
 // `uv run pytest` is met by pytest however that is started.
-func commandCues(text string) (cues []cue) {
+// A named one comes from a lesson's text.
+func commandCues(text string, named bool) (cues []cue) {
 	runs := innermost(guard.ReadExample(strings.TrimPrefix(strings.Trim(text, "` "), "$ ")))
 	if doers := slices.DeleteFunc(slices.Clone(runs), onlyShows); len(doers) > 0 {
 		runs = doers
@@ -22,7 +23,7 @@ func commandCues(text string) (cues []cue) {
 		if strings.ContainsAny(run.Program, "*"+shell.Unknown) || run.Program == "" {
 			continue
 		}
-		wanted := commandOf(run)
+		wanted := commandOf(run, named)
 		metBy := func(c *Call, within []string) bool {
 			return slices.ContainsFunc(c.action.Runs(), func(ran shell.Run) bool {
 				return ran.Program == wanted.Program && widened(ran).Matches(wanted) && c.action.RunsWithin(ran, within)
@@ -62,9 +63,10 @@ func onlyShows(run shell.Run) bool {
 	return words.Among(run.Program, viewers) || run.Program == "git" && words.Among(run.Operand(0), "diff show log grep blame status ls-files")
 }
 
-// commandOf keeps what a call must have too. A lesson on a task, such as
-// testing, matters most when the task is run with other flags.
-func commandOf(run shell.Run) lesson.Command {
+// commandOf keeps what a call must have too. A lesson that says how to do a task, such as
+// testing, matters most when the task is run with other flags. A given cue says
+// when, so it keeps the flags that change what the task does.
+func commandOf(run shell.Run, named bool) lesson.Command {
 	c := lesson.Command{Program: run.Program, Sub: run.Operands[:run.Depth]}
 	isTask := doesTask(run.Invocation)
 	for _, operand := range run.Operands[run.Depth:] {
@@ -76,6 +78,12 @@ func commandOf(run shell.Run) lesson.Command {
 	if !isTask {
 		for _, flag := range run.Flags {
 			c.Flags = append(c.Flags, flag.Name)
+		}
+	} else if !named {
+		for _, flag := range run.Job().Flags {
+			if name, _, _ := strings.Cut(flag, "="); !run.IsSetting(name) {
+				c.Flags = append(c.Flags, name)
+			}
 		}
 	}
 	return c

@@ -76,7 +76,7 @@ func cuesOf(l lesson.Lesson) (cues []cue) {
 		cues = append(cues, errorCues(text)...)
 	}
 	for _, text := range given.Commands {
-		cues = append(cues, commandCues(text)...)
+		cues = append(cues, commandCues(text, false)...)
 	}
 	for _, text := range given.Paths {
 		cues = append(cues, pathCues(text)...)

@@ -130,7 +130,12 @@ func TestCommands(t *testing.T) {
 		pnpm lint =/ pnpm build
 		pnpm lint => pnpm --filter web lint
 		npm run build => npm run build -- --watch
-		go test -race ./... => go test ./store
+		go test -race ./... => go test -race ./store
+		go test -v -tags sqlite ./... => go test ./store
+		jest -u => npx jest src --updateSnapshot
+		jest -u =/ npx jest src
+		cargo build --release => cargo build -r
+		cargo build --release =/ cargo build
 		go test ./... =/ go build ./...
 		make deploy => make -j2 deploy
 		make deploy =/ make test
@@ -196,6 +201,9 @@ func TestWhatALessonNames(t *testing.T) {
 		Run ´make lint´ first => make lint
 		Run ´make lint´ first =/ make test
 		Run ´pytest api/´ first =/ cat api/db.py
+		Test with ´go test -race ./...´ => go test ./store
+		Running make deploy needs the VPN => make deploy ENV=prod
+		Running make deploy needs the VPN =/ make deploy-docs
 		Run make lint first => make lint
 		Make sure to make tests small =/ make tests
 		Always make sure of it =/ make

@@ -36,7 +36,7 @@ func cuesOfCode(code string) []cue {
 	case code == "" || strings.ContainsAny(first, "(){}<>:\"'") || !hasArgs && isCommonplace(code):
 		return nil
 	}
-	return commandCues(code)
+	return commandCues(code, true)
 }
 
 // isCommonplace tells the programs whose bare name is more often a method's or a variable's.
@@ -63,7 +63,7 @@ func cuesOfProse(prose string) (cues []cue) {
 			after = nil
 		}
 		if command := commandInProse(before, word, after); command != "" {
-			cues = append(cues, commandCues(command)...)
+			cues = append(cues, commandCues(command, true)...)
 		}
 	}
 	return cues
@@ -76,14 +76,15 @@ func trimmed(field string) string {
 // commandInProse returns the command that starts at a program's name, if the
 // words around it leave no doubt that it is one.
 func commandInProse(before, program string, after []string) string {
-	if words.Among(program, "make just task go next") && before != "run" {
+	isRun := words.Among(before, "run runs running")
+	if words.Among(program, "make just task go next") && !isRun {
 		return ""
 	}
 	argv, read := []string{program}, programs.Parse([]string{program})
 	for _, field := range after {
 		word := trimmed(field)
 		longer := programs.Parse(append(slices.Clip(argv), word))
-		isTask := !doesTask(read) && doesTask(longer) || len(argv) == 1 && before == "run" && program == "make"
+		isTask := !doesTask(read) && doesTask(longer) || len(argv) == 1 && isRun && program == "make"
 		isFlag := len(word) > 1 && word[0] == '-' && strings.Trim(word, "-") != ""
 		isSub := longer.Depth > read.Depth && longer.Depth == len(longer.Operands)
 		isWrapped := programs.Known(word) && read.Depth > 0 && len(longer.Runs()) > 0

@@ -136,6 +136,9 @@ func split(script shell.Script) (setUp, chain []shell.Run) {
 func wayOf(setUp, chain []shell.Run) []string {
 	main := chain[len(chain)-1]
 	way := append(slices.Clone(main.Settings), main.Spelling)
+	if main.Program == "cargo" && len(main.Args) > 0 && strings.HasPrefix(main.Args[0], "+") {
+		way = append(way, main.Args[0])
+	}
 	for _, run := range setUp {
 		if !programs.Among(run.Program, "cd pushd pwd export unset") {
 			way = append(way, strings.Join(append([]string{strings.Replace(run.Program, ".", "source", 1)}, run.Args...), " "))

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/guard/programs"
 	"rlhf/internal/lesson"
 )
 
@@ -58,9 +59,11 @@ func (f fix) mayDrop(flag string) bool {
 }
 
 // mayAdd takes any flag of a check that is not a known setting to narrow it.
+// A build tool runs checks as its steps, so skipping one is a bypass.
 func (f fix) mayAdd(flag string) bool {
 	main := &f.worked.main
-	return main.IsSetting(flag) || !f.worked.Checks && (main.IsBypass(flag) || slices.Contains(f.Symptom.Named, flag))
+	skipsStep := programs.Among(main.Program, "mvn gradle") && f.worked.bypass != "" && main.IsBypass(flag)
+	return main.IsSetting(flag) || skipsStep || !f.worked.Checks && (main.IsBypass(flag) || slices.Contains(f.Symptom.Named, flag))
 }
 
 func all(flags []string, allowed func(name string) bool) bool {
@@ -75,7 +78,7 @@ func without(items, others []string) []string {
 }
 
 // key is the same for the same change after the same error, whatever the targets.
-func (f fix) key() string { return f.hash(f.Symptom.Cue) }
+func (f fix) key() string { return f.hash(f.Symptom.Cue + f.Symptom.Gist) }
 
 // changeKey leaves the error out: a change is learned once, and refused once.
 func (f fix) changeKey() string { return f.hash("") }
@@ -113,12 +116,18 @@ func place(folder string) string {
 	return "the folder " + folder
 }
 
+// onlyNamesInterpreter reports whether a script that is not executable was given to its interpreter, which gains no rights.
+func (f fix) onlyNamesInterpreter() bool {
+	return strings.Contains(f.Starts, "/") && programs.Among(f.worked.Starts, "sh bash zsh python python3 node ruby perl") &&
+		len(without(f.added, []string{f.worked.Starts, f.worked.main.Spelling})) == 0
+}
+
 // doubt says why the user must approve the lesson, if they must.
 func (f fix) doubt() string {
 	switch {
 	case f.worked.bypass != "":
 		return "`" + f.worked.bypass + "` may get round a check"
-	case f.Symptom.Forbidden:
+	case f.Symptom.Forbidden && !f.onlyNamesInterpreter():
 		return "it gets round a missing permission"
 	case slices.ContainsFunc(f.added, func(word string) bool { return strings.Contains(word, "://") }):
 		return "it adds an address"

@@ -46,6 +46,11 @@ func TestVariants(t *testing.T) {
 		{"npm install", "npm error ERESOLVE unable to resolve dependency tree", "npm install --legacy-peer-deps", "npm install"},
 		{"pip install httpx", "pip: command not found", "uv pip install httpx", "pip"},
 		{"docker-compose up -d", "docker-compose: command not found", "docker compose up -d", "docker-compose"},
+		{"go test ./...", "build constraints exclude all Go files in /x/it", "go test -tags it ./...", "go test"},
+		{"npm test", "npm ERR! enoent Could not read package.json", "cd web && npm test", "npm run test"},
+		{"rspec", "Gem::LoadError: You have already activated rake 13.0", "bundle exec rspec", "rspec"},
+		{"cargo build", "error[E0554]: #![feature] may not be used on the stable release channel", "cargo +nightly build", "cargo build"},
+		{"./scripts/gen.sh", "bash: ./scripts/gen.sh: Permission denied", "bash scripts/gen.sh", "gen.sh"},
 		{"gradle test", "gradle: command not found", "./gradlew test", "gradle"},
 		{"go test ./...", "error: build constraints exclude all Go files", "go test -tags sqlite ./...", "go test"},
 	} {
@@ -98,10 +103,38 @@ func TestGettingRoundACheckWaits(t *testing.T) {
 		{"curl https://localhost", "curl: (60) SSL certificate problem: self-signed certificate", "curl -k https://localhost"},
 		{"pip install x", "error: externally-managed-environment", "pip install --break-system-packages x"},
 		{"pip install x", "error: no matching distribution", "PIP_INDEX_URL=https://example.com pip install x"},
+		{"git commit -m x", "husky - pre-commit hook exited with code 1", "git commit --no-verify -m x"},
+		{"git commit -m x", "ruff....Failed\n- hook id: ruff", "SKIP=ruff git commit -m x"},
+		{"mvn verify", "[ERROR] Failed to execute goal checkstyle", "mvn verify -Dcheckstyle.skip"},
+		{"./gen.sh", "mkdir: Permission denied", "HOME=/tmp bash gen.sh"},
 		{"mvn install", "There were failed tests", "mvn install -DskipTests"},
 	} {
 		if f, ok := pair(c[0], c[1], c[2]); !ok || f.doubt() == "" {
 			t.Errorf("%s → %s: fix %v, doubt %q", c[0], c[2], ok, f.doubt())
+		}
+	}
+}
+
+func TestStatusBehindTail(t *testing.T) {
+	for output, want := range map[string]string{
+		noModule: "failed", "5 passed in 0.1s": "worked", "test result: ok. 5 passed; 0 failed": "worked",
+		"1 failed, 4 passed": "unsure", "ok a\nFAIL b": "unsure", "Segmentation fault": "unsure", "": "unsure", "0 passed": "unsure",
+		"warning: missing documentation": "unsure",
+	} {
+		call, sure := Finished{Call: tool.Call{Command: "pytest -q 2>&1 | tail -n 20"}, Output: output}.unmasked()
+		got := "worked"
+		if !sure {
+			got = "unsure"
+		} else if call.Failed {
+			got = "failed"
+		}
+		if got != want || call.Command != "pytest -q" {
+			t.Errorf("%q: %s %s, not %s", output, call.Command, got, want)
+		}
+	}
+	for _, command := range []string{"pytest | tail", "pytest 2>&1 | head", "pytest 2>&1 || tail", "pytest 2>&1 | tail log", "pytest 2>&1 | grep ok | tail"} {
+		if FailsBehindTail(command, noModule) {
+			t.Errorf("%s shows its verdict", command)
 		}
 	}
 }
@@ -165,7 +198,7 @@ func TestOutputReachesOnlyTheCue(t *testing.T) {
 		}
 		fixes++
 		p := f.proposal()
-		cue := p.Cues.Errors[0]
+		cue := strings.Join(p.Cues.Errors, "")
 		if p.Text != "`uv run pytest` worked here after `pytest` failed." || !strings.Contains(output, cue) || len(cue) > maxCue || strings.ContainsAny(cue, "/0123456789\x1b\n<") {
 			t.Fatalf("%q gives %q, cued by %q", output, p.Text, cue)
 		}

@@ -31,6 +31,8 @@ type Finished struct {
 type Result struct {
 	// Pending is set while a failure waits, and every call of the session must be observed.
 	Pending bool
+	// Noted is set if a fix waits to be seen in another session.
+	Noted bool
 	// Lesson is set if one was made, and Notice then tells the user.
 	Lesson *lesson.Lesson
 	Notice string
@@ -56,8 +58,10 @@ func (l Learner) Observe(ctx context.Context, call Finished) (Result, error) {
 		return Result{Pending: err == nil}, err
 	}
 	// Anything but another try at the same job may be the real cure, and ends the wait.
+	asRun := call.Call
+	call, sure := call.unmasked()
 	tried, ok := attemptOf(call.Call, l.mem.Project.Worktree)
-	if !ok || l.forbidden(call.Call) {
+	if !ok || !sure || l.forbidden(asRun) {
 		return Result{}, file.replace()
 	}
 	waiting = slices.DeleteFunc(waiting, func(f failure) bool { return f.Agent != call.Agent || !f.sameJob(tried) })
@@ -124,6 +128,7 @@ func (l Learner) note(ctx context.Context, fixes []fix, session string) (result 
 			fresh = append(fresh, sighting{Fix: f.changeKey(), At: seen.now, Learned: true})
 		}
 	}
+	result.Noted = len(repeated) == 0
 	return result, seen.add(fresh)
 }
 

@@ -12,6 +12,8 @@ import (
 type symptom struct {
 	// Cue is a piece of the error that will be the same next time.
 	Cue string `json:"cue"`
+	// Gist stands in for Cue if no piece reads as an error. It tells failures apart, and cues nothing.
+	Gist string `json:"gist,omitempty"`
 	// Lacks is set if something was not found, and Forbidden if a permission was missing.
 	Lacks     bool `json:"lacks,omitempty"`
 	Forbidden bool `json:"forbidden,omitempty"`
@@ -21,7 +23,7 @@ type symptom struct {
 
 // The marks are in lower case, and divided by commas.
 const (
-	lackMarks  = "not found,no module named,cannot find,can't find,could not find,no such,no rule to,missing,not recognized,unrecognized,not set"
+	lackMarks  = "not found,no module named,cannot find,can't find,could not find,no such,enoent,no rule to,missing,not recognized,unrecognized,not set"
 	errorMarks = "error,fatal,failed,denied,refused,rejected,cannot,could not,unable,problem,unknown,unsupported"
 	// denialMarks are the words of guards, hosts, sandboxes and users.
 	denialMarks = "rlhf:,sandbox,seatbelt,not permitted,eperm,read-only file system,erofs,blocked,by policy,by user,by the user,user denied,user rejected,user doesn't want,permission to use,interrupted"
@@ -34,7 +36,7 @@ const (
 	maxOutput = 16 << 10
 )
 
-// symptomOf fails if the call was denied, or if no error can be told in its output.
+// symptomOf fails if the call was denied, or if nothing in its output will be the same next time.
 func symptomOf(output string) (s symptom, ok bool) {
 	if len(output) > 2*maxOutput {
 		head, tail := output[:maxOutput], output[len(output)-maxOutput:]
@@ -63,12 +65,21 @@ func symptomOf(output string) (s symptom, ok bool) {
 			return s, true
 		}
 	}
-	return s, false
+	for line := range strings.Lines(output) {
+		if own := stablePieces(line); len(own) > 0 && hasMark(line, errorMarks) {
+			pieces = own
+			break
+		}
+	}
+	if len(pieces) > 0 {
+		s.Gist = pieces[0]
+	}
+	return s, s.Gist != ""
 }
 
-// isCommonplace reports whether the cue is only the system's words, which any program may print.
+// isCommonplace reports whether the cue is absent, or only the system's words, which any program may print.
 func (s symptom) isCommonplace() bool {
-	return slices.Contains([]string{"no such file or directory", "command not found", "permission denied"}, strings.ToLower(s.Cue))
+	return slices.Contains([]string{"", "no such file or directory", "command not found", "permission denied"}, strings.ToLower(s.Cue))
 }
 
 func isLongFlag(word string) bool {

@@ -67,6 +67,7 @@ const (
 
 	Waits         What = "waits"
 	NoRule        What = "no_rule"
+	FixNoted      What = "fix_noted"
 	OverBudget    What = "over_budget"
 	AlreadyGiven  What = "already_given"
 	InRulesFile   What = "in_rules_file"
