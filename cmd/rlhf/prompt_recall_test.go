@@ -35,14 +35,18 @@ func (s *scratch) recalls(prompt, text string) bool {
 
 func TestASampleRequestBringsItsLesson(t *testing.T) {
 	log := "\n" + strings.Repeat("2026-01-05 10:00:01 WARN the button label of the error banner is missing\n", 200)
+	const shapeless = "NAME READY STATUS RESTARTS AGE\napi-7d9f 0/1 CrashLoopBackOff 12 40m\nworker-55c 1/1 Running 0 2d\nproxy-1a 1/1 Running 0 9d\nPulling image from the registry\nBack-off restarting failed container"
 	for _, model := range []string{"none", "fast", "better", "multilingual"} {
 		t.Run(model, func(t *testing.T) {
 			s := withCuedLessons(t, model)
 			for prompt, recalled := range map[string]bool{
-				"work out the sales tax for canada":       true,
-				"work out the sales tax for canada" + log: true,
-				"why does the docker build hang":          false,
-				"thanks, go on":                           false,
+				"work out the sales tax for canada":               true,
+				"work out the sales tax for canada" + log:         true,
+				"work out the sales tax for canada\n" + shapeless: true,
+				shapeless + "\nwork out the sales tax for canada": true,
+				shapeless:                        false,
+				"why does the docker build hang": false,
+				"thanks, go on":                  false,
 			} {
 				if reply := s.hook("UserPromptSubmit", prompt, prompt); strings.Contains(reply, amounts) != recalled || strings.Contains(reply, "Every string") {
 					t.Errorf("%.50q got %q", prompt, reply)

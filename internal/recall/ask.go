@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"rlhf/internal/english"
 	"rlhf/internal/store/search"
+	"rlhf/internal/words"
 )
 
 const (
@@ -38,4 +41,39 @@ func Ask(m *english.Message) string {
 		}
 	}
 	return strings.TrimSpace(asked)
+}
+
+// requestBeside returns the first or the last line of a message, whichever
+// reads more like a person's, if the rest of what is asked would outweigh it.
+// Not every paste can be told by its shape, but people write above or below it.
+func requestBeside(m *english.Message, asked string) string {
+	lines := slices.DeleteFunc(strings.Split(m.Voice().Text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	if len(lines) < 2 {
+		return ""
+	}
+	line := lines[0]
+	if last := lines[len(lines)-1]; spokenWords(last) > spokenWords(line) {
+		line = last
+	}
+	if line = Ask(english.ReadTyped(line)); spokenWords(line) < 3 || 4*len(line) > 3*len(asked) {
+		return ""
+	}
+	return line
+}
+
+// spokenWords counts a line's plain words, less those with digits or symbols in them.
+func spokenWords(line string) (count int) {
+	for field := range strings.FieldsSeq(line) {
+		word := strings.Trim(field, ".,?!")
+		first, _ := utf8.DecodeRuneInString(word)
+		switch {
+		case words.Unspaced(first):
+			count += utf8.RuneCountInString(word) / 2
+		case strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' && r != '’' }):
+			count--
+		default:
+			count++
+		}
+	}
+	return count
 }

@@ -49,9 +49,16 @@ type weighing struct {
 }
 
 // byCue returns the lessons of a store whose wording or sample requests are
-// nearer to a prompt than chance would bring them, best first.
-func (r *Recaller) byCue(query Query, holder *memory.Store) (hits []Hit, _ error) {
-	asked := Ask(cmp.Or(query.Message, english.ReadTyped(query.Text)))
+// nearer to a prompt than chance would bring them. One may be there twice.
+func (r *Recaller) byCue(query Query, holder *memory.Store) ([]Hit, error) {
+	m := cmp.Or(query.Message, english.ReadTyped(query.Text))
+	asked := Ask(m)
+	whole, wholeErr := r.nearTo(asked, query, holder)
+	part, err := r.nearTo(requestBeside(m, asked), query, holder)
+	return append(whole, part...), errors.Join(wholeErr, err)
+}
+
+func (r *Recaller) nearTo(asked string, query Query, holder *memory.Store) (hits []Hit, _ error) {
 	if asked == "" {
 		return nil, nil
 	}
