@@ -41,7 +41,7 @@ var (
 func For(model string) Lens {
 	switch name := strings.ToLower(model); {
 	case strings.HasSuffix(name, "all-minilm-l6-v2"):
-		return Lens{miniLM, 0.38}
+		return Lens{miniLM, 0.39}
 	case strings.HasSuffix(name, "e5-small-v2"):
 		return Lens{e5, 0.35}
 	case strings.HasSuffix(name, "paraphrase-multilingual-minilm-l12-v2"):
