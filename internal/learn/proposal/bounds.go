@@ -15,15 +15,16 @@ import (
 // may be beside the point.
 func (c *checker) checkSupport(d *draft) {
 	said := d.evidence.said()
-	spoken := topicOf(said)
 	if strange := foreign(d.Lesson, said, c.mem.Project.Worktree); strange != "" {
 		d.wait("it holds %s, which you did not type", strange)
 	}
+	said = withoutSkillCalls(said)
+	spoken := topicOf(said)
 	for _, t := range d.replaced {
 		if t.Status == lesson.Pending {
 			continue
 		}
-		if subject(t.Lesson).shared(topicOf(withoutOtherFiles(said, t.Lesson))) == 0 {
+		if subject(t.Lesson).shared(topicOf(withoutOtherFiles(said, t.Lesson))) == 0 && !namesID(said, t.ID) {
 			d.wait("it drops “%s”, of which the quoted words say nothing", words.Clip(t.Text, 60))
 		}
 		if m := english.Verbatim(said); t.Enforced() && compile.ForOnce(m) && compile.Lifts(m, *t.Guard) {
