@@ -126,8 +126,6 @@ type Host interface {
 	Render(Event, Reply) ([]byte, error)
 	Cap() Cap
 	Setup() Setup
-	// Ask runs the agent as a plain model.
-	Ask(Question) (Answer, error)
 	// LastTurn reads from the transcript's tail what prompt answers. The
 	// prompt itself may or may not be in the file yet. A missing file gives
 	// the zero Turn.

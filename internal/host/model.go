@@ -1,5 +1,11 @@
 package host
 
+// Model is a host that can be run as a plain model.
+type Model interface {
+	Host
+	Ask(Question) (Answer, error)
+}
+
 // Question is what a host is asked as a plain model: with no tools, hooks or
 // instruction files. The caller runs the programs, so hooks import none of that.
 type Question struct {

@@ -21,14 +21,15 @@ const instructions = "Answer the user's request with one JSON object and nothing
 
 // agent is an installed coding agent, run as a plain model.
 type agent struct {
-	host.Host
+	host.Model
 	// program is the agent's path, and model what to ask it for.
 	program, model string
 }
 
 func newAgent(name, model string) (route, error) {
-	h, err := hosts.Named(name)
-	if err != nil {
+	named, _ := hosts.Named(name) // an unknown one is no model either
+	h, canAnswer := named.(host.Model)
+	if !canAnswer {
 		return nil, fmt.Errorf("%q cannot be asked as a model; %s", excerpt(name), pickModel)
 	}
 	program, err := exec.LookPath(h.Setup().Program)

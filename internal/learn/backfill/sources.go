@@ -54,14 +54,14 @@ func (s source) read(advance func(int), use func(io.Reader) error) error {
 	}
 	defer file.Close()
 	if filepath.Ext(s.path) != compressedExt {
-		return use(words.Decode(meter{file, advance}))
+		return use(host.Filed{Reader: words.Decode(meter{file, advance}), Path: s.path})
 	}
 	plain, err := zstd.NewReader(meter{file, advance}, zstd.WithDecoderConcurrency(1))
 	if err != nil {
 		return err
 	}
 	defer plain.Close()
-	return use(words.Decode(plain))
+	return use(host.Filed{Reader: words.Decode(plain), Path: s.path})
 }
 
 type meter struct {
