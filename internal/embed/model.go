@@ -85,6 +85,7 @@ func (m *Model) mapFile() error {
 	if m.file, err = mmap.Map(f, mmap.RDONLY, 0); err != nil {
 		return fmt.Errorf("map %s: %w", m.path, err)
 	}
+	preferHugePages(m.file)
 	return nil
 }
 

@@ -8,3 +8,8 @@ func prefault(b []byte) {
 	const populateRead = 22 // MADV_POPULATE_READ
 	_ = syscall.Madvise(b, populateRead)
 }
+
+// preferHugePages has whatever of b must come from the disk cached in huge
+// pages, where the file system can. Every later process then maps and unmaps
+// megabytes at a time.
+func preferHugePages(b []byte) { _ = syscall.Madvise(b, syscall.MADV_HUGEPAGE) }

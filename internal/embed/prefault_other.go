@@ -4,3 +4,5 @@ package embed
 
 // prefault leaves the pages to fault in as they are read.
 func prefault([]byte) {}
+
+func preferHugePages([]byte) {}

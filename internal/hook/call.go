@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rlhf/internal/app"
+	"rlhf/internal/english"
 	"rlhf/internal/guard"
 	"rlhf/internal/hook/session"
 	"rlhf/internal/host"
@@ -27,6 +28,8 @@ type call struct {
 	reply    host.Reply
 	failures error
 	effectOf guard.EffectOf
+	// message is the prompt, if the event is one.
+	message *english.Message
 	// request is a line for the agent, which goes in with the notes.
 	request string
 	// moment is what happens and nearly happens, for `rlhf why`.
@@ -46,6 +49,9 @@ func (c *call) handle(ctx context.Context) {
 	c.failed(c.memory.ConfigErr)
 	if c.event.Kind == host.SessionStart && c.memory.Own.Exists() {
 		c.memory.Recaller.AskGit(ctx)
+	}
+	if c.event.Kind == host.Prompt {
+		c.readPrompt()
 	}
 	c.session, err = session.OpenAs(c.memory.Project.Root, c.event.Session, c.subagent())
 	c.failed(err)

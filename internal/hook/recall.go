@@ -45,8 +45,16 @@ func (c *call) askToLearn() {
 	}
 }
 
+// readPrompt comes before the indexes are opened, so that the model works meanwhile.
+func (c *call) readPrompt() {
+	c.message = english.Read(c.event.Prompt)
+	if c.message.Typed != "" && c.memory.Encoder.Name() != "" {
+		c.memory.Encoder.Expect(recall.Ask(c.message))
+	}
+}
+
 func (c *call) prompt(ctx context.Context) {
-	m := english.Read(c.event.Prompt)
+	m := c.message
 	if m.Typed == "" {
 		return
 	}

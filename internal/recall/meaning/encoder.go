@@ -6,7 +6,6 @@ import (
 
 	"rlhf/internal/embed"
 	"rlhf/internal/embed/model"
-	"rlhf/internal/embed/vectors"
 	"rlhf/internal/store"
 )
 
@@ -19,9 +18,7 @@ type Encoder struct {
 	// ready holds vectors that were computed ahead, outside the store's lock.
 	ready map[input][]float32
 	// The last query is kept, because one prompt is searched and classified.
-	query       string
-	queryVector []float32
-	queryCached bool
+	query *query
 	// cache is the store that keeps the vectors of recent queries.
 	cache *store.Store
 	files map[*store.Store]*files
@@ -48,6 +45,7 @@ func (e *Encoder) Close() (err error) {
 	if e.model == nil {
 		return err
 	}
+	e.query.finish()
 	return errors.Join(err, e.model.Close())
 }
 
@@ -125,28 +123,6 @@ func (e *Encoder) Embed(texts []string, as embed.Kind) (all [][]float32, _ error
 		all, e.err = e.model.EncodeAll(texts, as)
 	}
 	return all, e.err
-}
-
-// Query returns nil with no usable model.
-func (e *Encoder) Query(asked string) []float32 {
-	if e.usable() == nil {
-		return nil
-	}
-	if e.queryVector == nil || e.query != asked {
-		cache := vectors.OpenCache(e.vectorPath(e.cache, "queries"))
-		defer cache.Close()
-		e.query = asked
-		e.queryVector, e.queryCached, e.err = cache.Fetch(asked, func() ([]float32, error) { return e.model.Encode(asked, embed.Query) })
-	}
-	return e.queryVector
-}
-
-// Cached reports whether the last query's vector came from the cache; nil if there was none.
-func (e *Encoder) Cached() *bool {
-	if e.queryVector == nil {
-		return nil
-	}
-	return new(e.queryCached)
 }
 
 // vectorPath has the model's id in it, so that two models' vectors never mix.
