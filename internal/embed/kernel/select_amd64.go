@@ -6,11 +6,11 @@ import "golang.org/x/sys/cpu"
 func available() []routines {
 	var list []routines
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
-		if cpu.X86.HasAVXVNNI {
-			list = append(list, avx2With("avx-vnni", productAVXVNNI))
-		}
 		if cpu.X86.HasAVX512VNNI && cpu.X86.HasAVX512VL {
 			list = append(list, avx2With("avx512-vnni", productAVX512VNNI))
+		}
+		if cpu.X86.HasAVXVNNI {
+			list = append(list, avx2With("avx-vnni", productAVXVNNI))
 		}
 		list = append(list, avx2With("avx2", productAVX2))
 	}

@@ -15,7 +15,7 @@ func (m *amd64) integerKernels() {
 	const spare = 8
 	product(m, "productAVX2", m.tileAVX2(), spare)
 	product(m, "productAVXVNNI", m.tileVNNI(m.dotVEX), spare)
-	product(m, "productAVX512VNNI", m.tileVNNI(m.dotEVEX), spare)
+	product(m, "productAVX512VNNI", m.tileAVX512(), spare)
 	product(m, "productEmulatedVNNI", m.tileVNNI(m.dotEmulated), spare)
 	m.dotsAVX2()
 }
@@ -62,7 +62,7 @@ func (m *amd64) stepAVX2(rows [tileRows]gpr, weights gpr, ones vec) {
 	}
 }
 
-// tileVNNI is shared by both encodings of VPDPBUSD and by its emulation, which
+// tileVNNI is shared by the 256-bit VPDPBUSD and by its emulation, which
 // lets a CPU without VNNI test everything but that instruction.
 func (m *amd64) tileVNNI(dot func(sum, levels, weights vec)) tile {
 	const panel, levels vec = 8, 10
@@ -80,7 +80,26 @@ func (m *amd64) tileVNNI(dot func(sum, levels, weights vec)) tile {
 	}}
 }
 
-func (m *amd64) dotEVEX(sum, levels, weights vec) { m.VPDPBUSD(ymm(weights), ymm(levels), ymm(sum)) }
+// tileAVX512 holds a whole row of the panel in one register. Steps take turns
+// at two sums for each row, so that none waits for the one before.
+func (m *amd64) tileAVX512() tile {
+	const panel, levels vec = 8, 10
+	return tile{inputs: 16, setUp: func() {}, step: func(rows [tileRows]gpr, weights gpr) {
+		for step := range 4 {
+			m.VMOVDQU32(m.at(weights, stepBytes*step), zmm(panel))
+			m.prefetch(weights, stepBytes*step)
+			for r, row := range rows {
+				m.VPBROADCASTD(m.at(row, 4*step), zmm(levels))
+				m.VPDPBUSD(zmm(panel), zmm(levels), zmm(vec(2*r+step%2)))
+			}
+		}
+	}, gather: func() {
+		for r := range vec(tileRows) {
+			m.VPADDD(zmm(2*r+1), zmm(2*r), zmm(2*r))
+			m.VEXTRACTI64X4(operand.U8(1), zmm(2*r), ymm(2*r+1))
+		}
+	}}
+}
 
 // dotVEX spells out VEX.256.66.0F38.W0 50 /r, which Go's assembler lacks.
 func (m *amd64) dotVEX(sum, levels, weights vec) {

@@ -109,6 +109,8 @@ type tile struct {
 	levelOffset float32
 	setUp       func()
 	step        func(rows [tileRows]gpr, weights gpr)
+	// gather, if set, brings the results into sums after the last step.
+	gather func()
 }
 
 // product multiplies whole tiles of rows by one panel. It uses the four
@@ -137,6 +139,9 @@ func product(m machine, name string, t tile, spare vec) {
 				m.advance(r, t.inputs)
 			}
 		})
+		if t.gather != nil {
+			t.gather()
+		}
 		for r := range vec(tileRows) {
 			storeRow(m, t.sums+r*perRow, spare, t.levelOffset, grids, weights, out)
 			m.advance(grids, 8)

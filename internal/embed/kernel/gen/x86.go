@@ -71,6 +71,7 @@ func address(c gotypes.Component) operand.Mem {
 	return basic.Addr
 }
 
+func zmm(v vec) reg.Physical { return reg.Vector.Lookup(reg.Index(v), reg.S512) }
 func ymm(v vec) reg.Physical { return reg.Vector.Lookup(reg.Index(v), reg.S256) }
 func xmm(v vec) reg.Physical { return reg.Vector.Lookup(reg.Index(v), reg.S128) }
 
