@@ -61,6 +61,7 @@ func Open(path string) (*Model, error) {
 	if err := m.readHeader(); err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
+	preferHugePages(m.file[:m.layout.layers.end()]) // of the rest a text reads little
 	m.wordPieces = sync.OnceValues(m.loadWordPieces)
 	m.soundBlocks = make([]atomic.Bool, m.layout.vocabulary.count)
 	for i := range m.layout.layers.count {
@@ -85,7 +86,6 @@ func (m *Model) mapFile() error {
 	if m.file, err = mmap.Map(f, mmap.RDONLY, 0); err != nil {
 		return fmt.Errorf("map %s: %w", m.path, err)
 	}
-	preferHugePages(m.file)
 	return nil
 }
 

@@ -47,9 +47,9 @@ func (c *call) askToLearn() {
 
 // readPrompt comes before the indexes are opened, so that the model works meanwhile.
 func (c *call) readPrompt() {
-	c.message = english.Read(c.event.Prompt)
-	if c.message.Typed != "" && c.memory.Encoder.Name() != "" {
-		c.memory.Encoder.Expect(recall.Ask(c.message))
+	if c.message = english.Read(c.event.Prompt); c.message.Typed != "" {
+		c.memory.Capturer.Expect(c.message)
+		c.memory.Recaller.Expect(c.message)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"rlhf/internal/english"
 	"rlhf/internal/lesson"
 )
 
@@ -38,6 +39,16 @@ const (
 	// spare is how many lessons past the limit are looked at.
 	spare = 3
 )
+
+// Expect has the model start on a prompt that Volunteer is about to get. It reads no index.
+func (r *Recaller) Expect(m *english.Message) {
+	if r.settings.VectorWeight == 0 || r.encoder.Name() == "" || !r.mem.Own.Exists() {
+		return
+	}
+	if asked := Ask(m); asked != "" && r.understands(asked) {
+		r.encoder.Expect(asked)
+	}
+}
 
 // Volunteer finds lessons for a prompt. Nobody asked for them, so its bar is
 // higher than that of Search. It heeds the marks of

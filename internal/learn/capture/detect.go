@@ -16,10 +16,19 @@ import (
 // detectorModel is the encoder whose vectors the detector was trained on.
 const detectorModel = "all-MiniLM-L6-v2"
 
+func (c *Capturer) readsVectors() bool { return strings.HasSuffix(c.encoder.Name(), detectorModel) }
+
+// Expect has the model start on a message that Capture is about to get.
+func (c *Capturer) Expect(m *english.Message) {
+	if c.readsVectors() {
+		c.encoder.Expect(recall.Ask(m))
+	}
+}
+
 // Detect says whether a message is feedback, and which lessons it states. It
 // stores nothing. The vector is the message's embedding, if the caller has it.
 func (c *Capturer) Detect(m *english.Message, turn lesson.Turn, vector []float32) (detect.Verdict, []lesson.Draft) {
-	if vector == nil && strings.HasSuffix(c.encoder.Name(), detectorModel) {
+	if vector == nil && c.readsVectors() {
 		vector = c.encoder.Query(recall.Ask(m))
 	}
 	verdict := detect.Classify(m, turn, vector)

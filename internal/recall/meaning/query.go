@@ -21,7 +21,7 @@ type query struct {
 }
 
 func (e *Encoder) queryFor(asked string) *query {
-	if e.query != nil && e.query.text == asked {
+	if e.query.is(asked) {
 		return e.query
 	}
 	e.query.finish()
@@ -34,6 +34,8 @@ func (e *Encoder) queryFor(asked string) *query {
 	return q
 }
 
+func (q *query) is(text string) bool { return q != nil && q.text == text }
+
 // finish waits until the model is no longer read.
 func (q *query) finish() {
 	if q != nil {
@@ -43,7 +45,7 @@ func (q *query) finish() {
 
 // Expect starts on the vector that Query will be asked for, while the caller does something else.
 func (e *Encoder) Expect(asked string) {
-	if e.usable() == nil {
+	if e.usable() == nil || e.query.is(asked) {
 		return
 	}
 	q := e.queryFor(asked)
