@@ -72,6 +72,10 @@ func (r *Recaller) nearTo(asked string, query Query, holder *memory.Store) (hits
 	}
 	least := r.threshold(query)
 	for _, row := range w.candidates(named, max(shortlist, query.Limit), least) {
+		isNamed := w.wordShare > 0 && slices.Contains(named, row)
+		if !isNamed && w.fallsShort(row, least) {
+			continue
+		}
 		l, err := holder.LessonAt(row)
 		if errors.Is(err, lesson.ErrNotFound) {
 			continue
@@ -82,7 +86,7 @@ func (r *Recaller) nearTo(asked string, query Query, holder *memory.Store) (hits
 		if err != nil {
 			return nil, err
 		}
-		if w.wordShare > 0 && slices.Contains(named, row) {
+		if isNamed {
 			match.Score = max(match.Score, exactFloor)
 		}
 		if match.Score >= least {
@@ -98,17 +102,17 @@ func (r *Recaller) weigh(asked string, holder *memory.Store, withModel bool) (w 
 	w.meaningShare = r.settings.VectorWeight / total / config.DefaultVectorWeight
 	w.crowd = math.Log(float64(r.mem.ActiveLessons()+padding)) / math.Log(chanceSize+padding)
 	corpus := holder.WithRequests()
-	if w.keywords, err = scoreKeywords(corpus, search.QueryTerms(asked), usualLength); err != nil {
-		return w, err
+	compared := func() (meaning.Comparison, error) { return meaning.Comparison{}, nil }
+	if withModel && w.meaningShare != 0 && r.understands(asked) {
+		if samples, embedding := r.encoder.Samples(holder), r.encoder.Query(asked); samples != nil && embedding != nil {
+			_, _, last := corpus.Size()
+			compared = samples.Compare(embedding, last)
+		}
 	}
-	if !withModel || w.meaningShare == 0 || !r.understands(asked) {
-		return w, nil
-	}
-	if samples, embedding := r.encoder.Samples(holder), r.encoder.Query(asked); samples != nil && embedding != nil {
-		_, _, last := corpus.Size()
-		w.meaning, err = samples.Compare(embedding, last)
-	}
-	return w, err
+	var wordsErr error
+	w.keywords, wordsErr = scoreKeywords(corpus, search.QueryTerms(asked), usualLength)
+	w.meaning, err = compared()
+	return w, errors.Join(wordsErr, err)
 }
 
 // understands is false for an English model and another language, all of whose texts it puts close together.
@@ -139,13 +143,27 @@ func (w weighing) candidates(named []uint32, limit int, least float64) []uint32 
 func (w weighing) wordBar() float64    { return wordChance * math.Pow(w.crowd, wordGrowth) }
 func (w weighing) meaningBar() float64 { return w.meaning.Chance * math.Pow(w.crowd, meaningGrowth) }
 
+// fallsShort reports that match would give less than a score, which spares reading the lesson.
+func (w weighing) fallsShort(row uint32, least float64) bool {
+	words := w.keywords.rareWords(row)
+	if overBar(words, w.wordBar()) >= least {
+		return false
+	}
+	ceiling, err := w.meaning.Ceiling(row)
+	return err == nil && (w.meaning.ToCentres == nil || w.byBoth(ceiling, words) < least)
+}
+
+func (w weighing) byBoth(similarity, words float64) float64 {
+	return overBar(w.meaningShare*similarity+w.wordShare*wordWorth*words, w.meaningBar())
+}
+
 func (w weighing) match(row uint32, l lesson.Lesson) (Match, error) {
 	words := w.keywords.rareWords(row)
 	match := Match{Row: row, Keyword: overBar(words, w.wordBar())}
 	similarity, request, known, err := w.meaning.Similarity(row, l)
 	if match.Score = match.Keyword; known {
 		match.Similarity, match.Request, match.Vector = similarity, request, overBar(similarity, w.meaningBar())
-		match.Score = overBar(w.meaningShare*similarity+w.wordShare*wordWorth*words, w.meaningBar())
+		match.Score = w.byBoth(similarity, words)
 	}
 	return match, err
 }

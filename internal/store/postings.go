@@ -1,6 +1,7 @@
 package store
 
 import (
+	"database/sql"
 	"encoding/binary"
 	"errors"
 	"slices"
@@ -68,13 +69,17 @@ func (c Corpus) list(term string) (*postingList, error) {
 	if list, ok := s.postings[key]; ok {
 		return list, nil
 	}
-	var blob []byte
-	if _, err := s.index.one("SELECT list FROM postings WHERE term = ?", []any{key}, &blob); err != nil {
+	var blob sql.RawBytes
+	list := &postingList{}
+	err := s.index.each("SELECT list FROM postings WHERE term = ?", []any{key}, []any{&blob}, func() error {
+		list.postings = make([]Posting, len(blob)/4)
+		for i := range list.postings {
+			list.postings[i] = Posting(binary.LittleEndian.Uint32(blob[4*i:]))
+		}
+		return nil
+	})
+	if err != nil {
 		return nil, err
-	}
-	list := &postingList{postings: make([]Posting, len(blob)/4)}
-	for i := range list.postings {
-		list.postings[i] = Posting(binary.LittleEndian.Uint32(blob[4*i:]))
 	}
 	if s.postings == nil {
 		s.postings = map[string]*postingList{}

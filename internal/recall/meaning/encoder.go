@@ -45,7 +45,7 @@ func (e *Encoder) Close() (err error) {
 	if e.model == nil {
 		return err
 	}
-	e.query.finish()
+	e.finishQuery()
 	return errors.Join(err, e.model.Close())
 }
 

@@ -1,9 +1,6 @@
 package meaning
 
 import (
-	"sync"
-
-	"rlhf/internal/boot/stack"
 	"rlhf/internal/embed"
 	"rlhf/internal/embed/vectors"
 )
@@ -11,49 +8,34 @@ import (
 // query is a text on its way to a vector.
 type query struct {
 	text string
-	// fetch does the work once, on whichever goroutine calls first, and sets the fields below.
-	fetch  func()
+	// used is set once a caller has taken the vector.
+	used bool
+	// wait must come before any use of the fields below.
+	wait   func()
 	vector []float32
 	cached bool
 	err    error
-	// used is set once a caller has taken the vector.
-	used bool
-}
-
-func (e *Encoder) queryFor(asked string) *query {
-	if e.query.is(asked) {
-		return e.query
-	}
-	e.query.finish()
-	q, model, cache := &query{text: asked}, e.model, vectors.OpenCache(e.vectorPath(e.cache, "queries"))
-	q.fetch = sync.OnceFunc(func() {
-		defer cache.Close()
-		q.vector, q.cached, q.err = cache.Fetch(asked, func() ([]float32, error) { return model.Encode(asked, embed.Query) })
-	})
-	e.query = q
-	return q
-}
-
-func (q *query) is(text string) bool { return q != nil && q.text == text }
-
-// finish waits until the model is no longer read.
-func (q *query) finish() {
-	if q != nil {
-		q.fetch()
-	}
 }
 
 // Expect starts on the vector that Query will be asked for, while the caller does something else.
 func (e *Encoder) Expect(asked string) {
-	if e.usable() == nil || e.query.is(asked) {
+	if e.usable() == nil || e.query != nil && e.query.text == asked {
 		return
 	}
-	q := e.queryFor(asked)
-	go func() {
-		defer func() { _ = recover() }() // fetch panics again for its next caller, who can fail open
-		stack.Grow()
-		q.fetch()
-	}()
+	e.finishQuery()
+	q, model, cache := &query{text: asked}, e.model, vectors.OpenCache(e.vectorPath(e.cache, "queries"))
+	q.wait = ahead(func() {
+		defer cache.Close()
+		q.vector, q.cached, q.err = cache.Fetch(asked, func() ([]float32, error) { return model.Encode(asked, embed.Query) })
+	})
+	e.query = q
+}
+
+// finishQuery returns once nothing reads the model.
+func (e *Encoder) finishQuery() {
+	if e.query != nil {
+		e.query.wait()
+	}
 }
 
 // Query returns nil with no usable model.
@@ -61,10 +43,10 @@ func (e *Encoder) Query(asked string) []float32 {
 	if e.usable() == nil {
 		return nil
 	}
-	q := e.queryFor(asked)
-	q.fetch()
-	q.used, e.err = true, q.err
-	return q.vector
+	e.Expect(asked)
+	e.query.wait()
+	e.query.used, e.err = true, e.query.err
+	return e.query.vector
 }
 
 // Cached reports whether the last query's vector came from the cache; nil if there was none.

@@ -65,11 +65,29 @@ type Comparison struct {
 	Chance float64
 }
 
-// Compare holds a prompt's embedding against the rows up to last.
-func (s *Samples) Compare(embedding []float32, last uint32) (c Comparison, err error) {
-	c = Comparison{samples: s, prompt: s.lens.Focus(embedding), Chance: s.lens.Chance}
-	c.ToCentres, err = s.centres.Scan(c.prompt, 0, last)
-	return c, err
+// Compare starts to hold a prompt's embedding against the rows up to last. The
+// caller must take the result before any other use of the samples.
+func (s *Samples) Compare(embedding []float32, last uint32) (result func() (Comparison, error)) {
+	c := Comparison{samples: s, Chance: s.lens.Chance}
+	var err error
+	wait := ahead(func() {
+		c.prompt = s.lens.Focus(embedding)
+		c.ToCentres, err = s.centres.Scan(c.prompt, 0, last)
+	})
+	return func() (Comparison, error) {
+		wait()
+		return c, err
+	}
+}
+
+// Ceiling is the most that Similarity can be for a row, whatever lesson is there.
+func (c Comparison) Ceiling(row uint32) (float64, error) {
+	if int(row) >= len(c.ToCentres) {
+		return 0, nil
+	}
+	cosines, err := c.samples.each.Scan(c.prompt, row*samplesKept, (row+1)*samplesKept-1)
+	centre := c.ToCentres[row]
+	return float64(centre+max(centre, slices.Max(cosines))) / 2, err
 }
 
 // Similarity is half the cosine to a lesson's centre, and half that to the
