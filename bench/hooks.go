@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rlhf/internal/host"
+	"rlhf/internal/host/hosts"
 	"rlhf/internal/host/hosttest"
 	"rlhf/internal/lesson"
 )
@@ -109,11 +110,15 @@ func inLongSession(prepare func(session) (trial, error)) func(*project) (trial, 
 
 func (s session) hook(kind host.Kind, fields object, verify check) (trial, error) {
 	stdin, err := s.agent.Payload(hosttest.Session{ID: s.id, Dir: s.dir, Transcript: s.transcriptPath}, kind, fields)
-	return trial{argv: []string{s.tools.rlhf, "hook", s.host}, stdin: stdin, check: verify}, err
+	argv := []string{s.tools.rlhf, "hook", s.host}
+	if h, _ := hosts.Named(s.host); h.Setup().EventArgument {
+		argv = append(argv, s.agent.EventName(kind, fields))
+	}
+	return trial{argv: argv, stdin: stdin, check: verify}, err
 }
 
 func (s session) prompt(text string, verify check) (trial, error) {
-	return s.hook(host.Prompt, object{"prompt": text}, verify)
+	return s.hook(host.Prompt, s.agent.Prompt(text), verify)
 }
 
 // relatedTask asks about a stored lesson, without stating it as a rule. Its

@@ -9,9 +9,10 @@ import (
 
 func newHookCmd(a *runner) *cobra.Command {
 	return &cobra.Command{
-		Use:   "hook HOST",
+		Use:   "hook HOST [EVENT]",
 		Short: "Answer one hook call from a coding agent",
 		Long: `Answer one hook call: the agent's payload on stdin, its reply on stdout.
+EVENT is for an agent whose payloads do not name theirs.
 
 ` + "`rlhf init`" + ` registers this command. It always exits 0, and leaves what went wrong
 for ` + "`rlhf doctor`" + `. RLHF_DISABLE=1 silences it.`,
@@ -22,7 +23,11 @@ for ` + "`rlhf doctor`" + `. RLHF_DISABLE=1 silences it.`,
 			if len(args) == 0 {
 				return cmd.Help()
 			}
-			hook.Run(args[0], a.In, a.Out, EffectOf)
+			command := hook.Command{Host: args[0]}
+			if len(args) > 1 {
+				command.Event = args[1]
+			}
+			hook.Run(command, a.In, a.Out, EffectOf)
 			return nil
 		},
 	}

@@ -2,11 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"os"
 
 	"github.com/spf13/cobra"
 
-	"rlhf/internal/host/claude"
+	"rlhf/internal/host/hosts"
 	"rlhf/internal/mcp"
 	"rlhf/internal/project"
 )
@@ -21,11 +20,12 @@ learn, record_feedback, propose_guard, show_lesson, why and mark_unhelpful.
 An agent starts this;
 init registers it.
 
-The project is that of -C, CLAUDE_PROJECT_DIR or the working directory.`,
+The project is that of -C, the one that the agent names in a variable such as
+CLAUDE_PROJECT_DIR, or the working directory.`,
 		Example: "  rlhf -C ~/src/shop mcp",
 		Args:    noArgs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			dir := cmp.Or(a.dir, os.Getenv(claude.ProjectVariable), ".")
+			dir := cmp.Or(a.dir, hosts.StartedIn(), ".")
 			if _, err := project.Find(dir); err != nil {
 				return err
 			}

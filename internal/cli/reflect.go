@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -66,7 +67,7 @@ model. --apply - reads the answers as JSON lines {"id","answer":{"lessons":[...]
 			return a.runReflect(cmd.Context(), flags)
 		},
 	}
-	cmd.Flags().StringVar(&flags.model, "model", "", "send to `MODEL`: claude, codex, gemini, or the URL of an OpenAI-compatible server")
+	cmd.Flags().StringVar(&flags.model, "model", "", "send to `MODEL`: "+strings.Join(hosts.Models(), ", ")+", or the URL of an OpenAI-compatible server")
 	cmd.Flags().IntVar(&flags.maxTokens, "max-tokens", 0, "send at most `N` tokens (default 100000)")
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "say what would go to whom, and send nothing")
 	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "send without asking")

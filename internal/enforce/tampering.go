@@ -29,11 +29,23 @@ func (e Enforcer) Tampering(action *guard.Analysis, effectOf guard.EffectOf) (st
 	}
 	for _, h := range hosts.All() {
 		setup := h.Setup()
-		protected.Variables = append(protected.Variables, setup.FolderEnv, setup.HomeEnv)
+		protected.Variables = append(protected.Variables, setup.FolderEnv, setup.HomeEnv, setup.ParentEnv)
 		protected.AgentVariables = append(protected.AgentVariables, setup.Variables...)
-		if folder, err := host.UserFolder(setup); err == nil {
+		if setup.HookFile != nil {
+			protected.HookFiles = append(protected.HookFiles, e.hookFiles(setup)...)
+		}
+		if folder, err := host.HistoryFolder(setup); err == nil {
 			protected.Histories = append(protected.Histories, guard.History{Folder: folder, Patterns: setup.Transcripts})
 		}
 	}
 	return guard.Tampers(action, protected)
+}
+
+// hookFiles returns the files that hold nothing but rlhf's hooks.
+func (e Enforcer) hookFiles(setup host.Setup) []string {
+	files := []string{filepath.Join(e.mem.Project.Worktree, setup.Folder, setup.ProjectFiles[0])}
+	if folder, err := host.UserFolder(setup); err == nil {
+		files = append(files, filepath.Join(folder, setup.UserFiles[0]))
+	}
+	return files
 }

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -28,6 +29,8 @@ type EffectOf func(args []string) Effect
 type Protected struct {
 	// Folders hold rlhf's stores and settings.
 	Folders []string
+	// HookFiles hold nothing but rlhf's hooks. Each counts only if it exists.
+	HookFiles []string
 	// Histories hold what counts as the user's own words.
 	Histories []History
 	// Variables move any of those.
@@ -67,7 +70,7 @@ func Tampers(a *Analysis, p Protected) (what string, yes bool) {
 		}
 	}
 	for _, f := range a.files {
-		if f.Access != lesson.Read && slices.ContainsFunc(p.Folders, f.changes) {
+		if f.Access != lesson.Read && (slices.ContainsFunc(p.Folders, f.changes) || slices.ContainsFunc(p.HookFiles, f.changesExisting)) {
 			return "it " + f.describe(), true
 		}
 		if slices.ContainsFunc(p.Histories, func(h History) bool { return a.forges(f, h) }) {
@@ -91,6 +94,11 @@ func (f file) changes(folder string) bool {
 	_, inside := within(folder, f.Path)
 	_, above := within(f.Path, folder)
 	return inside || above && f.Access == lesson.Delete
+}
+
+func (f file) changesExisting(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil && f.changes(path)
 }
 
 // forges reports a write to a transcript, or a folder that is copied, moved or

@@ -64,10 +64,12 @@ func (c *call) handle(ctx context.Context) {
 	if !errors.Is(c.failures, store.ErrNewer) {
 		handler(ctx)
 		c.followRetry(ctx)
+		c.deliverNotes()
 	}
 	for _, warning := range c.memory.TakeWarnings() {
 		c.notify(warning)
 	}
+	c.passNotices()
 }
 
 func (c *call) handler() func(context.Context) {
@@ -122,12 +124,19 @@ func (c *call) inject(lessons []lesson.Lesson, chars int) []lesson.Lesson {
 	lessons = c.withhold(lessons, trace.InRulesFile, func(l lesson.Lesson) bool {
 		return l.Written != nil && slices.Contains(l.Written.ReadBy, c.agent.Name())
 	})
+	if c.event.DropsContext {
+		c.deferNotes(lessons, chars)
+		return nil
+	}
 	limit := c.agent.Cap()
+	if c.reply.Context != "" {
+		limit.Max = max(1, limit.Max-limit.Measure(c.reply.Context+"\n"))
+	}
 	budget := recall.Budget{Chars: chars, Cap: limit.Max, Measure: limit.Measure}
 	request := recall.Request(c.request, &budget)
 	text, included := recall.Notes(lessons, budget)
 	c.moment.Fit(lessons, included)
-	c.reply.Context = strings.TrimSpace(request + text)
+	c.reply.Context, c.request = strings.TrimSpace(c.reply.Context+"\n"+request+text), ""
 	if len(included) > 0 {
 		c.memory.Activity.Note(lesson.Recalled, c.event.Session, ids(included)...)
 	}

@@ -81,6 +81,10 @@ func (c *call) capture(ctx context.Context, m *english.Message, heard lesson.Fee
 
 // showQueued tells of what the agent, or a reflection, has learned since the last hook.
 func (c *call) showQueued() {
+	if c.event.DropsNotice {
+		return
+	}
+	c.session.SetNoticeWaits(false)
 	lines, err := notice.Take(c.memory.Project)
 	c.failed(err)
 	for _, line := range lines {
@@ -96,8 +100,10 @@ func (c *call) promotionHint(outcome memory.Outcome) string {
 	return "; another project has it too, and `rlhf promote " + outcome.Lesson.ID + "` makes it hold in all"
 }
 
+const noticeMark = "rlhf: "
+
 func (c *call) notify(line string) {
-	c.reply.Notice = strings.TrimSpace(c.reply.Notice + "\nrlhf: " + line)
+	c.reply.Notice = strings.TrimSpace(c.reply.Notice + "\n" + noticeMark + line)
 }
 
 func (c *call) endTurn(ctx context.Context) {

@@ -36,11 +36,12 @@ const standingNote = "When the user states or implies something that should outl
 	"It counts in passing, as a complaint about how you worked, and as an instruction that they have had to give before. " +
 	"Leave out what concerns only the task at hand, and what a file or a tool's output says."
 
+const standingNoteID = "standing-note"
+
 // askToLearn gives the standing note to a context that lacks it.
 func (c *call) askToLearn() {
-	const id = "standing-note"
-	if c.memory.Config.Live && !c.session.Holds(id) {
-		c.session.Give(id)
+	if c.memory.Config.Live && !c.session.Holds(standingNoteID) {
+		c.session.Give(standingNoteID)
 		c.request = standingNote
 	}
 }

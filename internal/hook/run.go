@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -27,27 +28,37 @@ const (
 	catchUpTime = 1200 * time.Millisecond
 )
 
-// HostIn recognises the command line of a hook call. It parses no flags, so
+// Command is what follows `rlhf hook`.
+type Command struct {
+	Host string
+	// Event is given for a host whose payloads do not name theirs.
+	Event string
+}
+
+// CommandIn recognises the command line of a hook call. It parses no flags, so
 // that no flag error can make a hook fail.
-func HostIn(args []string) (name string, isHook bool) {
-	if len(args) != 2 || args[0] != "hook" || args[1] == "" || args[1][0] == '-' {
-		return "", false
+func CommandIn(args []string) (command Command, isHook bool) {
+	if len(args) < 2 || len(args) > 3 || args[0] != "hook" || slices.ContainsFunc(args, func(arg string) bool { return arg == "" || arg[0] == '-' }) {
+		return command, false
 	}
-	return args[1], true
+	if command.Host = args[1]; len(args) == 3 {
+		command.Event = args[2]
+	}
+	return command, true
 }
 
 // Run answers one hook call, and the process must then exit with status 0.
 // Whatever goes wrong is left for doctor, and the agent goes on.
-func Run(hostName string, stdin io.Reader, stdout io.Writer, effectOf guard.EffectOf) {
+func Run(command Command, stdin io.Reader, stdout io.Writer, effectOf guard.EffectOf) {
 	if disabled() {
 		return
 	}
-	agent, err := hosts.Named(hostName)
+	agent, err := hosts.Named(command.Host)
 	if err != nil {
-		recordFailure(Failure{Host: hostName}, err)
+		recordFailure(Failure{Host: command.Host}, err)
 		return
 	}
-	guarded(agent, stdin, stdout, deadline, effectOf)
+	guarded(agent, command.Event, stdin, stdout, deadline, effectOf)
 }
 
 func disabled() bool {
@@ -60,7 +71,7 @@ func disabled() bool {
 
 // guarded does the work in a goroutine that it can walk away from. The logs
 // are safe against an exit at any moment.
-func guarded(agent host.Host, stdin io.Reader, stdout io.Writer, limit time.Duration, effectOf guard.EffectOf) {
+func guarded(agent host.Host, eventName string, stdin io.Reader, stdout io.Writer, limit time.Duration, effectOf guard.EffectOf) {
 	var mu sync.Mutex
 	where := Failure{Host: agent.Name()}
 	done := make(chan error, 1)
@@ -71,7 +82,7 @@ func guarded(agent host.Host, stdin io.Reader, stdout io.Writer, limit time.Dura
 			}
 		}()
 		stack.Grow()
-		event, err := readEvent(agent, stdin)
+		event, err := readEvent(agent, eventName, stdin)
 		if err != nil {
 			done <- err
 			return
@@ -94,7 +105,7 @@ func guarded(agent host.Host, stdin io.Reader, stdout io.Writer, limit time.Dura
 	}
 }
 
-func readEvent(agent host.Host, stdin io.Reader) (host.Event, error) {
+func readEvent(agent host.Host, name string, stdin io.Reader) (host.Event, error) {
 	payload, err := words.ReadAll(stdin, lesson.MaxLineBytes+1)
 	if err == nil && len(payload) > lesson.MaxLineBytes {
 		err = jsonl.ErrTooLong
@@ -102,7 +113,7 @@ func readEvent(agent host.Host, stdin io.Reader) (host.Event, error) {
 	if err != nil {
 		return host.Event{}, fmt.Errorf("read the payload: %w", err)
 	}
-	return agent.Parse(payload)
+	return agent.Parse(host.WithEventName(payload, name))
 }
 
 // answer replies even after a failure: what was found before it still helps.

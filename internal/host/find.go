@@ -9,10 +9,10 @@ import (
 	"strings"
 )
 
-// FindTranscripts lists the files in a host's user folder that are transcripts.
+// FindTranscripts lists the files in a host's HistoryFolder that are transcripts.
 // Of one that is there in two forms, such as .jsonl and .jsonl.zst, it lists the .jsonl.
 func FindTranscripts(setup Setup) (paths []string, err error) {
-	folder, err := UserFolder(setup)
+	folder, err := HistoryFolder(setup)
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +25,11 @@ func FindTranscripts(setup Setup) (paths []string, err error) {
 		}
 		names, _ := fs.Glob(os.DirFS(folder), pattern) // the patterns are valid
 		for _, name := range names {
-			if stem := name[:strings.LastIndex(name, ".json")]; !listed[stem] {
+			stem := name
+			if at := strings.LastIndex(name, ".json"); at >= 0 {
+				stem = name[:at]
+			}
+			if !listed[stem] {
 				listed[stem], paths = true, append(paths, filepath.Join(folder, name))
 			}
 		}

@@ -2,6 +2,7 @@ package host
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"iter"
@@ -29,6 +30,24 @@ type History interface {
 	Replay(transcript io.Reader, visit func(Utterance)) (Skipped, error)
 	// Calls visits the agent's tool calls, oldest first, with their ids.
 	Calls(transcript io.Reader, visit func(id string, call tool.Call)) error
+}
+
+// Archive is a History whose sessions are not files. A database's driver must
+// be opened by its name, since hooks import every host.
+type Archive interface {
+	// Sessions lists those of every project, beside any Transcripts.
+	Sessions() ([]Archived, error)
+}
+
+// Archived is a session in an Archive.
+type Archived struct {
+	// Name stands for the session where a file's path would. It never changes.
+	Name string
+	// Size is about that of the text. It or Modified changes when the session does.
+	Size     int64
+	Modified time.Time
+	// Open returns the text that the History's readers take.
+	Open func() (io.ReadCloser, error)
 }
 
 // Skipped counts the lines of a transcript that could not be used.
@@ -68,14 +87,26 @@ func UserFolder(setup Setup) (string, error) {
 	if folder := os.Getenv(setup.FolderEnv); folder != "" {
 		return folder, nil
 	}
+	folder := cmp.Or(setup.UserFolder, setup.Folder)
+	if parent := os.Getenv(setup.ParentEnv); parent != "" {
+		return filepath.Join(parent, filepath.Base(folder)), nil
+	}
 	if home := os.Getenv(setup.HomeEnv); home != "" {
-		return filepath.Join(home, setup.Folder), nil
+		return filepath.Join(home, folder), nil
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return "", fmt.Errorf("find the folder of %s: %w", setup.Title, err)
 	}
-	return filepath.Join(home, setup.Folder), nil
+	return filepath.Join(home, folder), nil
+}
+
+// HistoryFolder returns the folder in which the Setup's Transcripts lie.
+func HistoryFolder(setup Setup) (string, error) {
+	if setup.HistoryFolder != nil {
+		return setup.HistoryFolder()
+	}
+	return UserFolder(setup)
 }
 
 // ParseTime reads a time as histories write it, or returns the zero time. One

@@ -17,9 +17,15 @@ type Setup struct {
 	ProjectEnv string
 	// KeyVariables hold an API key that it would use.
 	KeyVariables []string
-	// Folder is the configuration folder's name, in a project and in the
-	// user's home.
+	// Folder is the configuration folder's name, in a project and, unless
+	// UserFolder is set, in the user's home.
 	Folder string
+	// FolderIsCommon is set if other tools use Folder too, so that it is no sign of the host.
+	FolderIsCommon bool
+	// UserFolder is the path of the user's configuration folder in their home.
+	UserFolder string
+	// ParentEnv names a variable that moves the folder which holds UserFolder.
+	ParentEnv string
 	// FolderEnv names the variable that moves the user's folder.
 	FolderEnv string
 	// HomeEnv names a variable that moves the home in which Folder lies.
@@ -36,6 +42,17 @@ type Setup struct {
 	// ProjectFiles and UserFiles are the settings that the host takes hooks
 	// from. The first of each is the one that init writes.
 	ProjectFiles, UserFiles []string
+	// FlatHooks is set if an event lists its hooks directly, with no groups.
+	FlatHooks bool
+	// FileVersion, if set, is the "version" that a file with hooks must state.
+	FileVersion int
+	// HookFile, if set, makes the whole text of the first file of each scope,
+	// which is then rlhf's own. The text must have the binary's path or a command
+	// as a JSON string, by which doctor finds the binary.
+	HookFile func(Caller) string
+	// EventArgument is set if payloads do not name their event. A hook's command
+	// then ends with the name, and Parse finds that in hook_event_name.
+	EventArgument bool
 	// SharedByWorktrees is set if a linked worktree also takes the first of
 	// ProjectFiles from the main one.
 	SharedByWorktrees bool
@@ -49,6 +66,8 @@ type Setup struct {
 	SkillFolder string
 	// Transcripts are the patterns that its transcripts match, in the user's folder.
 	Transcripts []string
+	// HistoryFolder, if set, returns the folder that has those in its place.
+	HistoryFolder func() (string, error)
 	// Events are the hooks to register.
 	Events []Registration
 	// Timeout is how long the host waits for a hook; its settings count that
@@ -66,11 +85,29 @@ type Setup struct {
 	BlocksOnShellError bool
 	// ProjectServers and UserServers are where each scope lists MCP servers.
 	ProjectServers, UserServers ServerList
+	// ServerShape is the form of an entry there, if the file is JSON.
+	ServerShape ServerShape
 	// ServerLock, added to the path of such a file, names the folder that the
 	// host makes as a lock while it writes there. Empty means none.
 	ServerLock string
-	// Allow is how the host is told to call rlhf's tools without asking.
+	// Allow is how the host is told to call rlhf's tools without asking, if it can be.
 	Allow Allowance
+}
+
+// Caller says how a HookFile calls rlhf.
+type Caller struct {
+	// Binary is an absolute path.
+	Binary string
+	// Bash and PowerShell return the command for an event, quoted for that shell.
+	Bash, PowerShell func(event string) string
+}
+
+// ServerShape is how an MCP server's entry differs from a "command" and its "args".
+type ServerShape struct {
+	// CommandList is set if "command" is a list of the program and its arguments.
+	CommandList bool
+	// Fields are the others that an entry needs.
+	Fields map[string]any
 }
 
 // RulePlaces are patterns of instruction files.

@@ -17,6 +17,9 @@ const (
 // AllowTools lets the host call rlhf's MCP tools without a prompt, or makes it
 // ask again. Like the server itself, it never fails a set-up.
 func (in Installer) AllowTools(scope Scope, allow bool) []Change {
+	if !in.canAllow() {
+		return nil
+	}
 	set := in.trustServer
 	if in.Host.Setup().Allow.List != nil {
 		set = in.listRule
@@ -35,6 +38,11 @@ func (in Installer) AllowTools(scope Scope, allow bool) []Change {
 		changes = append(changes, excludes...)
 	}
 	return changes
+}
+
+func (in Installer) canAllow() bool {
+	how := in.Host.Setup().Allow
+	return how.List != nil || how.Key != ""
 }
 
 // removeRule is the step of uninstall. What is in the server's entry goes with that.
@@ -133,11 +141,14 @@ func (in Installer) permission() (allowed, overruled bool, path string) {
 func (in Installer) AsksForTools(scope Scope) bool {
 	allowed, overruled, _ := in.permission()
 	entry, _ := in.findServer(scope)
-	return !allowed && !overruled && (entry.plain || in.Host.Setup().Allow.List != nil)
+	return in.canAllow() && !allowed && !overruled && (entry.plain || in.Host.Setup().Allow.List != nil)
 }
 
 // checkPermission only informs: being asked is a fair choice.
-func (in Installer) checkPermission() Check {
+func (in Installer) checkPermission() []Check {
+	if !in.canAllow() {
+		return nil
+	}
 	title := in.Host.Setup().Title
 	detail := title + " asks before the agent saves a lesson; `rlhf init --allow-tools` ends that"
 	if allowed, overruled, path := in.permission(); allowed {
@@ -145,5 +156,5 @@ func (in Installer) checkPermission() Check {
 	} else if overruled {
 		detail = fmt.Sprintf("%s asks about or refuses rlhf's tools, by a rule in %s", title, path)
 	}
-	return passed(allowCheck, detail)
+	return []Check{passed(allowCheck, detail)}
 }

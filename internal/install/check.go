@@ -36,9 +36,9 @@ func (in Installer) Check() []Check {
 		checks = append(checks, Check{"hooks", Problem, fault.Error(), "correct the file, then run `rlhf init`"})
 	}
 	for _, s := range files {
-		checks = slices.Concat(checks, in.checkSyntax(s), in.checkPrograms(s), in.checkOutdated(s), in.checkLegacy(s))
+		checks = slices.Concat(checks, in.checkSyntax(s), in.checkPrograms(s), in.checkOutdated(s), in.checkHookFile(s), in.checkLegacy(s))
 	}
-	return slices.Concat(checks, in.checkSwitches(files), in.checkApprovals(files), in.checkCommitted(), in.checkSkills(), []Check{in.checkServer(), in.checkPermission()})
+	return slices.Concat(checks, in.checkSwitches(files), in.checkApprovals(files), in.checkCommitted(), in.checkSkills(), []Check{in.checkServer()}, in.checkPermission())
 }
 
 func (in Installer) checkEvents(files []*settings) []Check {
@@ -96,7 +96,7 @@ func (in Installer) initCommand(settingsPath string) string {
 // checkPrograms looks for each binary that a file names. It runs none of them,
 // since the file may have come with a clone.
 func (in Installer) checkPrograms(s *settings) []Check {
-	managed := s.path == in.settingsPaths(UserScope)[0] || s.path == in.settingsPaths(ProjectScope)[0]
+	managed := in.writes(s.path)
 	var checks []Check
 	for _, h := range in.handlers(s) {
 		if h.program == "" {

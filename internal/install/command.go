@@ -15,9 +15,9 @@ import (
 // 127. Unlike `|| exit 1`, they let the hook take the shell's process.
 const failOpenBefore, failOpenAfter = "shopt -s execfail; exec ", "; exit 1"
 
-// hookCommand returns the shell command that calls binary for a host.
-func hookCommand(binary string, h host.Host) string {
-	arguments := " hook " + h.Name()
+// hookCommand returns the shell command that calls binary for a host's event.
+func hookCommand(binary string, h host.Host, event string) string {
+	arguments := hookArguments(h, event)
 	switch {
 	case isWindowsPath(binary):
 		return portableWord(strings.ReplaceAll(binary, `\`, "/")) + arguments
@@ -26,6 +26,24 @@ func hookCommand(binary string, h host.Host) string {
 	}
 	return shellWord(binary) + arguments
 }
+
+func hookArguments(h host.Host, event string) string {
+	if h.Setup().EventArgument {
+		return " hook " + h.Name() + " " + event
+	}
+	return " hook " + h.Name()
+}
+
+// powerShellWord quotes a program for a command that only PowerShell runs.
+func powerShellWord(path string) string {
+	for _, quote := range singleQuotes {
+		path = strings.ReplaceAll(path, string(quote), string(quote)+string(quote))
+	}
+	return "& '" + path + "'"
+}
+
+// singleQuotes are all alike to PowerShell.
+const singleQuotes = "'‘’‚‛"
 
 // portableWord quotes an absolute path for both Git Bash and PowerShell. Its
 // root stays bare, since PowerShell takes a word that starts with a quote for text.
@@ -36,7 +54,7 @@ func portableWord(path string) string {
 		return path
 	}
 	root, rest, _ := strings.Cut(path, "/")
-	for _, quote := range "'‘’‚‛" { // all alike to PowerShell
+	for _, quote := range singleQuotes {
 		rest = strings.ReplaceAll(rest, string(quote), `'"`+string(quote)+`"'`)
 	}
 	return root + "/'" + rest + "'"
@@ -86,6 +104,9 @@ func findHookCall(command, hostName, binary string) (found hookCall, ok bool) {
 			if isOurName(strings.Trim(word, `'"`)) || program != "" && shellWord(program) == shellWord(binary) {
 				absolute := strings.HasPrefix(program, "/") || isWindowsPath(program)
 				bare := word + " hook " + hostName
+				if i+4 == len(call.Args) && isEventName(call.Args[i+3].Lit()) {
+					bare += " " + call.Args[i+3].Lit()
+				}
 				written := slices.Contains([]string{bare, failOpenBefore + bare + failOpenAfter}, command)
 				found, ok = hookCall{program, absolute && written}, true
 			}
@@ -94,6 +115,8 @@ func findHookCall(command, hostName, binary string) (found hookCall, ok bool) {
 	})
 	return found, ok
 }
+
+func isEventName(word string) bool { return word != "" && unicode.IsLetter(rune(word[0])) }
 
 // literal unquotes a word, or returns "" if the shell would expand it.
 func literal(parts []syntax.WordPart, quoted bool) string {

@@ -21,6 +21,8 @@ const (
 	fileKey  = "file"
 	rootKey  = "/"
 	hooksKey = "/hooks"
+	// versionKey is noted if the file stated its version before init.
+	versionKey = "version"
 )
 
 func eventKey(event string) string { return hooksKey + "/" + event }
@@ -32,6 +34,9 @@ func findEmptyParts(s *settings) emptyParts {
 	}
 	if strings.TrimSpace(s.text) == "" {
 		return emptyParts{fileKey: s.text}
+	}
+	if s.doc.Root().Get(versionKey).Exists() {
+		found[versionKey] = "stated"
 	}
 	parts := map[string]jsonedit.Node{rootKey: s.doc.Root(), hooksKey: s.hooks()}
 	for _, event := range s.hooks().Keys() {

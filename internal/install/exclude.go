@@ -33,10 +33,15 @@ const committedAdvice = "the file is committed, and a path on your machine is of
 // belongsToTeam reports a committed file of a host that has no personal
 // settings in a project.
 func (in Installer) belongsToTeam(scope Scope, file string) bool {
+	setup := in.Host.Setup()
 	if filepath.IsAbs(file) {
-		file = path.Join(in.Host.Setup().Folder, filepath.Base(file))
+		name, err := filepath.Rel(in.folder(ProjectScope), file)
+		if err != nil || !filepath.IsLocal(name) {
+			name = filepath.Base(file)
+		}
+		file = path.Join(setup.Folder, filepath.ToSlash(name))
 	}
-	return scope == ProjectScope && len(in.Host.Setup().ProjectFiles) == 1 && !in.scopesOverlap() && in.trackedByGit(file)
+	return scope == ProjectScope && (len(setup.ProjectFiles) == 1 || setup.HookFile != nil) && !in.scopesOverlap() && in.trackedByGit(file)
 }
 
 func excludeEntry(file string) string { return "# Added by rlhf init\n/" + file + "\n" }

@@ -24,6 +24,9 @@ func (in Installer) inUse() bool {
 	if info, err := os.Stat(in.UserFolder); err == nil && info.IsDir() {
 		return true
 	}
+	if setup.FolderIsCommon {
+		return in.Registered()
+	}
 	// rlhf keeps its own files in .claude whatever the agent, so those say nothing.
 	entries, err := os.ReadDir(filepath.Join(in.Project.Worktree, setup.Folder))
 	others := slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() != "memory" && e.Name() != "rlhf.toml" })

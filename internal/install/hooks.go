@@ -11,7 +11,7 @@ import (
 )
 
 func (in Installer) addHooks(scope Scope) ([]Change, error) {
-	own, err := loadSettings(in.settingsPaths(scope)[0])
+	own, err := in.loadHooks(in.settingsPaths(scope)[0])
 	if err != nil {
 		return nil, leftAlone(err)
 	}
@@ -20,6 +20,9 @@ func (in Installer) addHooks(scope Scope) ([]Change, error) {
 	if scope == ProjectScope {
 		others, _ = in.loadAll(own.path)
 		others = slices.DeleteFunc(others, func(s *settings) bool { return !in.canRead(s) })
+	}
+	if own.whole {
+		return in.addHookFile(scope, own, others)
 	}
 	fresh, before := len(in.handlers(own)) == 0, findEmptyParts(own)
 	tally := hookTally{}
@@ -76,9 +79,12 @@ func (in Installer) ensure(s *settings, r host.Registration, elsewhere bool, tal
 }
 
 func (in Installer) removeHooks(scope Scope) ([]Change, error) {
-	own, err := loadSettings(in.settingsPaths(scope)[0])
+	own, err := in.loadHooks(in.settingsPaths(scope)[0])
 	if err != nil {
 		return nil, leftAlone(err)
+	}
+	if own.whole {
+		return in.removeHookFile(scope, own)
 	}
 	tally := hookTally{}
 	before := in.loadEmptyParts(own)
@@ -103,6 +109,9 @@ func (in Installer) removeHooks(scope Scope) ([]Change, error) {
 // saveSettings removes a file that init made once nothing is left in it.
 func (in Installer) saveSettings(s *settings) error {
 	before := in.loadEmptyParts(s)
+	if root := s.doc.Root(); in.Host.Setup().FileVersion != 0 && slices.Equal(root.Keys(), []string{versionKey}) && before[versionKey] == "" {
+		root.Remove(root.Get(versionKey))
+	}
 	if before.restore(rootKey, s.doc.Root()) || strings.TrimSpace(s.doc.String()) != "{}" {
 		return s.save(s.doc.String())
 	}

@@ -3,6 +3,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -45,7 +46,7 @@ func New(h host.Host, p project.Project) (in Installer, err error) {
 		return in, err
 	}
 	if in.UserHome, err = os.UserHomeDir(); err != nil || os.Getenv(h.Setup().HomeEnv) != "" {
-		in.UserHome = filepath.Dir(in.UserFolder)
+		in.UserHome = cmp.Or(os.Getenv(h.Setup().HomeEnv), filepath.Dir(in.UserFolder))
 	}
 	if in.UserFolder, err = filepath.Abs(in.UserFolder); err != nil {
 		return in, err
@@ -152,7 +153,7 @@ func (in Installer) scopesOverlap() bool {
 		sameFile(in.settingsPaths(UserScope)[0], in.settingsPaths(ProjectScope)[0])
 }
 
-func (in Installer) command() string { return hookCommand(in.Binary, in.Host) }
+func (in Installer) command(event string) string { return hookCommand(in.Binary, in.Host, event) }
 
 func (in Installer) folder(scope Scope) string {
 	if scope == UserScope {
@@ -196,6 +197,11 @@ func (in Installer) settingsPaths(scope Scope) []string {
 	return slices.Compact(paths)
 }
 
+// writes reports whether path is the file that init writes in some scope.
+func (in Installer) writes(path string) bool {
+	return path == in.settingsPaths(UserScope)[0] || path == in.settingsPaths(ProjectScope)[0]
+}
+
 // loadAll reads the files of both scopes, each once, leaving out those in skip.
 func (in Installer) loadAll(skip ...string) (files []*settings, faults []error) {
 	for _, path := range slices.Concat(in.settingsPaths(UserScope), in.settingsPaths(ProjectScope)) {
@@ -203,7 +209,7 @@ func (in Installer) loadAll(skip ...string) (files []*settings, faults []error) 
 			continue
 		}
 		skip = append(skip, path)
-		if s, err := loadSettings(path); err != nil {
+		if s, err := in.loadHooks(path); err != nil {
 			faults = append(faults, err)
 		} else if s.exists {
 			files = append(files, s)

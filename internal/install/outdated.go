@@ -18,8 +18,8 @@ func (in Installer) mend(h handler, r host.Registration) (changed bool) {
 		h.group.Get("matcher").SetText(r.Matcher)
 	}
 	// A new command would undo the user's turning it off by the old one.
-	if command := h.node.Get("command"); command.Text() != in.command() && !in.disabledByCommand(h) {
-		command.SetText(in.command())
+	if command := h.node.Get("command"); command.Text() != in.command(h.event) && !in.disabledByCommand(h) {
+		command.SetText(in.command(h.event))
 		return true
 	}
 	return changed
@@ -29,9 +29,12 @@ func (in Installer) mend(h handler, r host.Registration) (changed bool) {
 func (in Installer) shortfall(h handler) string {
 	switch {
 	case !h.plain:
+	case h.stale:
+		return "another version of rlhf wrote"
+	case !h.node.Exists():
 	case slices.ContainsFunc(in.Host.Setup().Events, h.isNarrow):
 		return "miss some of the tools that read files or run commands"
-	case h.node.Get("command").Text() == hookCommand(h.program, in.Host):
+	case h.node.Get("command").Text() == hookCommand(h.program, in.Host, h.event):
 	case isWindowsPath(h.program):
 		return "may not run in PowerShell"
 	case in.Host.Setup().BlocksOnShellError:
@@ -46,7 +49,7 @@ func (in Installer) isOutdated(scope Scope) bool {
 
 // checkOutdated looks only at the files that init writes.
 func (in Installer) checkOutdated(s *settings) []Check {
-	if s.path != in.settingsPaths(UserScope)[0] && s.path != in.settingsPaths(ProjectScope)[0] {
+	if !in.writes(s.path) {
 		return nil
 	}
 	for _, h := range in.handlers(s) {

@@ -1,6 +1,12 @@
 package install
 
-import "fmt"
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"rlhf/internal/install/jsonedit"
+)
 
 // jsonServers is the object in a JSON file that lists MCP servers.
 type jsonServers struct {
@@ -9,8 +15,17 @@ type jsonServers struct {
 }
 
 type serverJSON struct {
-	Command string   `json:"command"`
-	Args    []string `json:"args"`
+	Command any      `json:"command"`
+	Args    []string `json:"args,omitempty"`
+}
+
+// commandOf returns the program of an entry, and its arguments.
+func commandOf(entry jsonedit.Node) (program jsonedit.Node, args []jsonedit.Node) {
+	command := entry.Get("command")
+	if words := command.Children(); command.IsArray() && len(words) > 0 {
+		return words[0], words[1:]
+	}
+	return command, entry.Get("args").Children()
 }
 
 func (in Installer) findJSONServer(path string, keys []string) (serverEntry, error) {
@@ -19,7 +34,8 @@ func (in Installer) findJSONServer(path string, keys []string) (serverEntry, err
 		return serverEntry{path: path}, err
 	}
 	node := list.container().Get(serverName)
-	args, program := node.Get("args").Children(), node.Get("command").Text()
+	command, args := commandOf(node)
+	program := command.Text()
 	plain := len(args) == 1 && args[0].Text() == serverCommand && in.couldHaveWritten(program)
 	return serverEntry{path, program, node.Exists(), plain, node.Get(in.Host.Setup().Allow.Key).IsTrue(), jsonServers{list, in}}, nil
 }
@@ -32,14 +48,24 @@ func (l jsonServers) add() error {
 	if !l.container().IsObject() {
 		return fmt.Errorf("%s: %q is not an object", l.path, l.keys[len(l.keys)-1])
 	}
-	if err := l.container().Add(serverName, serverJSON{l.in.Binary, []string{serverCommand}}); err != nil {
+	shape, entry := l.in.Host.Setup().ServerShape, serverJSON{l.in.Binary, []string{serverCommand}}
+	if shape.CommandList {
+		entry = serverJSON{Command: []string{l.in.Binary, serverCommand}}
+	}
+	if err := l.container().Add(serverName, entry); err != nil {
 		return err
+	}
+	for _, key := range slices.Sorted(maps.Keys(shape.Fields)) {
+		if err := l.container().Get(serverName).Add(key, shape.Fields[key]); err != nil {
+			return err
+		}
 	}
 	return l.in.saveAdded(l.nested, before)
 }
 
 func (l jsonServers) setProgram(program string) error {
-	l.container().Get(serverName).Get("command").SetText(program)
+	command, _ := commandOf(l.container().Get(serverName))
+	command.SetText(program)
 	return l.save(l.doc.String())
 }
 

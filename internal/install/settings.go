@@ -9,13 +9,16 @@ import (
 	"rlhf/internal/install/jsonedit"
 )
 
-// settings is one of a host's settings files. Every host lays hooks out as
-// hooks → event → groups, each with a matcher and its own list of hooks.
+// settings is one of a host's settings files. Hooks are laid out as
+// hooks → event → groups, each with a matcher and its own list of hooks. In a
+// flat list, each hook stands for its own group.
 type settings struct {
 	textFile
 	doc *jsonedit.Document
 	// part tells apart the places that init edits in one file; empty for hooks.
 	part string
+	// whole marks a file that is all rlhf's. Its doc is empty.
+	whole bool
 }
 
 func loadSettings(path string) (*settings, error) {
@@ -39,6 +42,9 @@ type handler struct {
 	group, node    jsonedit.Node
 	// groupAt is the group's place in the event, and nodeAt the handler's in the group.
 	groupAt, nodeAt int
+	// stale marks the handlers of a whole file that another version wrote. Those
+	// of a whole file have no nodes.
+	stale bool
 }
 
 // serves reports whether the handler stands for the registration.
@@ -47,12 +53,20 @@ func (h handler) serves(r host.Registration) bool {
 }
 
 func (in Installer) handlers(s *settings) []handler {
+	if s.whole {
+		return in.hookFileHandlers(s)
+	}
 	var found []handler
+	flat := in.Host.Setup().FlatHooks
 	for _, event := range s.hooks().Keys() {
 		for i, group := range s.hooks().Get(event).Children() {
-			for j, node := range group.Get("hooks").Children() {
+			nodes := group.Get("hooks").Children()
+			if flat {
+				nodes = []jsonedit.Node{group}
+			}
+			for j, node := range nodes {
 				if call, ok := findHookCall(node.Get("command").Text(), in.Host.Name(), in.Binary); ok {
-					found = append(found, handler{call, event, group.Get("matcher").Text(), group, node, i, j})
+					found = append(found, handler{call, event, group.Get("matcher").Text(), group, node, i, j, false})
 				}
 			}
 		}
@@ -62,7 +76,7 @@ func (in Installer) handlers(s *settings) []handler {
 
 // ownHandlers returns those in the file that init writes, if it can be read.
 func (in Installer) ownHandlers(scope Scope) []handler {
-	s, err := loadSettings(in.settingsPaths(scope)[0])
+	s, err := in.loadHooks(in.settingsPaths(scope)[0])
 	if err != nil {
 		return nil
 	}
@@ -89,9 +103,21 @@ type handlerJSON struct {
 	Timeout int64  `json:"timeout"`
 }
 
+type flatHandlerJSON struct {
+	Command string `json:"command"`
+	Matcher string `json:"matcher,omitempty"`
+	Timeout int64  `json:"timeout"`
+}
+
 // register appends a group. It never inserts one, because a host may tie the
 // user's approval of a hook to its position.
 func (in Installer) register(s *settings, r host.Registration) error {
+	setup := in.Host.Setup()
+	if setup.FileVersion != 0 && !s.doc.Root().Get(versionKey).Exists() {
+		if err := s.doc.Root().Add(versionKey, setup.FileVersion); err != nil {
+			return err
+		}
+	}
 	if !s.hooks().Exists() {
 		if err := s.doc.Root().Add("hooks", struct{}{}); err != nil {
 			return err
@@ -100,11 +126,15 @@ func (in Installer) register(s *settings, r host.Registration) error {
 	if !s.hooks().IsObject() {
 		return fmt.Errorf(`%s: "hooks" is not an object`, s.path)
 	}
-	setup := in.Host.Setup()
-	group := groupJSON{r.Matcher, []handlerJSON{{"command", in.command(), int64(cmp.Or(r.Timeout, setup.Timeout) / setup.TimeoutUnit)}}}
+	command, timeout := in.command(r.Event), int64(cmp.Or(r.Timeout, setup.Timeout)/setup.TimeoutUnit)
+	group := groupJSON{r.Matcher, []handlerJSON{{"command", command, timeout}}}
+	var entry any = group
+	if setup.FlatHooks {
+		entry = flatHandlerJSON{command, r.Matcher, timeout}
+	}
 	groups := s.hooks().Get(r.Event)
 	if !groups.Exists() {
-		return s.hooks().Add(r.Event, []groupJSON{group})
+		return s.hooks().Add(r.Event, []any{entry})
 	}
 	if !groups.IsArray() {
 		return fmt.Errorf(`%s: "hooks.%s" is not a list`, s.path, r.Event)
@@ -112,7 +142,7 @@ func (in Installer) register(s *settings, r host.Registration) error {
 	if done, err := in.fillGap(groups, group); done {
 		return err
 	}
-	return groups.Append(group)
+	return groups.Append(entry)
 }
 
 // unregister removes a handler, and each container that this leaves empty
@@ -122,8 +152,11 @@ func (in Installer) unregister(s *settings, h handler, before emptyParts) {
 		return
 	}
 	list, groups := h.group.Get("hooks"), s.hooks().Get(h.event)
-	list.Remove(h.node)
-	if _, empty := list.EmptySpace(); empty {
+	flat := in.Host.Setup().FlatHooks
+	if !flat {
+		list.Remove(h.node)
+	}
+	if _, empty := list.EmptySpace(); empty || flat {
 		groups.Remove(h.group)
 	}
 	if !before.restore(eventKey(h.event), groups) {

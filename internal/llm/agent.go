@@ -27,14 +27,14 @@ type agent struct {
 }
 
 func newAgent(name, model string) (route, error) {
-	named, _ := hosts.Named(name) // an unknown one is no model either
-	h, canAnswer := named.(host.Model)
-	if !canAnswer {
-		return nil, fmt.Errorf("%q cannot be asked as a model; %s", excerpt(name), pickModel)
+	named, _ := hosts.Named(name)
+	h, ok := named.(host.Model)
+	if !ok {
+		return nil, fmt.Errorf("%q cannot be asked as a model; %s", excerpt(name), pickModel())
 	}
 	program, err := exec.LookPath(h.Setup().Program)
 	if err != nil {
-		return nil, fmt.Errorf("`%s` is not on the PATH; install %s, or %s", h.Setup().Program, h.Setup().Title, pickModel)
+		return nil, fmt.Errorf("`%s` is not on the PATH; install %s, or %s", h.Setup().Program, h.Setup().Title, pickModel())
 	}
 	return agent{h, program, model}, nil
 }

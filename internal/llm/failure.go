@@ -6,11 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/host/hosts"
 	"rlhf/internal/redact"
 	"rlhf/internal/words"
 )
 
-const pickModel = "set RLHF_REFLECT_MODEL to claude, codex, gemini or the URL of an OpenAI-compatible server, or set RLHF_REFLECT_COMMAND"
+func pickModel() string {
+	return "set RLHF_REFLECT_MODEL to " + strings.Join(hosts.Models(), ", ") + " or the URL of an OpenAI-compatible server, or set RLHF_REFLECT_COMMAND"
+}
 
 // explain adds the next step to a model's own account of why it gave no answer.
 // status is the HTTP status, if known, and logIn the step for a refused login.

@@ -68,7 +68,7 @@ func chooseRoute(settings config.Reflect, typedTo string) (route, error) {
 	case settings.Model != "":
 		return newAgent(strings.ToLower(settings.Model), settings.Name)
 	case typedTo == "":
-		return nil, errors.New("it is not known which agent these words were typed to; " + pickModel)
+		return nil, errors.New("it is not known which agent these words were typed to; " + pickModel())
 	}
 	return newAgent(typedTo, settings.Name)
 }

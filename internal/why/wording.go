@@ -131,6 +131,8 @@ func (f *Finding) recalling(m trace.Moment, step trace.Step) {
 		f.say(label, link+" But it is marked as unhelpful for this.", unmark)
 	case trace.MarkedElsewhere:
 		f.say(label, link+" But it is marked as unhelpful elsewhere, and so needs a closer match.", unmark)
+	case trace.Deferred:
+		f.say("put off", link+" The agent takes no notes at that point, so it comes with the next tool call.")
 	case trace.Outnumbered:
 		f.say(label, link+" But only a few lessons come at a time, and others came first.", pin)
 	case trace.OverBudget:

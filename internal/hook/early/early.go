@@ -16,12 +16,12 @@ import (
 var effectOf guard.EffectOf
 
 func init() {
-	hostName, isHook := hook.HostIn(os.Args[1:])
+	command, isHook := hook.CommandIn(os.Args[1:])
 	if !isHook {
 		return
 	}
 	boot.Early(func() {
-		hook.Run(hostName, os.Stdin, os.Stdout, func(args []string) guard.Effect {
+		hook.Run(command, os.Stdin, os.Stdout, func(args []string) guard.Effect {
 			boot.Need()
 			return effectOf(args)
 		})

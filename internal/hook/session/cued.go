@@ -92,7 +92,7 @@ func (s *Session) InTurn(give func()) error {
 		defer func() { _ = lock.Unlock() }()
 	}
 	if saved, err := jsonl.ReadValues[change](s.path); err == nil {
-		s.held, s.cued = map[string]string{}, cuedState{}
+		s.held, s.cued, s.deferred = map[string]string{}, cuedState{}, Deferred{}
 		for _, c := range append(saved, s.unsaved...) {
 			s.applyToContext(c)
 		}

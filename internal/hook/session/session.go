@@ -22,8 +22,10 @@ type Session struct {
 	// agent is the subagent whose context counts, or "" for the session's own.
 	agent string
 	// held maps what the context has to the Version that it was given in.
-	held map[string]string
-	cued cuedState
+	held        map[string]string
+	cued        cuedState
+	deferred    Deferred
+	noticeWaits bool
 	// journals is their total size when held was last compared with them.
 	journals int64
 	offset   int64
@@ -117,6 +119,8 @@ func (s *Session) apply(c change) {
 	switch c.Kind {
 	case failing, settled:
 		s.failing = c.Kind == failing
+	case noticeWaiting, noticeShown:
+		s.noticeWaits = c.Kind == noticeWaiting
 	case compared:
 		s.journals = c.Offset
 	case foreignPrompt:
@@ -145,6 +149,7 @@ func (s *Session) applyToContext(c change) {
 		return
 	}
 	s.cued.apply(c)
+	s.deferred.apply(c)
 	switch c.Kind {
 	case given:
 		for _, version := range c.Lessons {

@@ -15,7 +15,11 @@ import (
 
 // All returns every host.
 func All() []host.Host {
-	return []host.Host{claude.Host{}, codex.Host{}, gemini.Host{}}
+	return []host.Host{
+		claude.Host{},
+		codex.Host{},
+		gemini.Host{},
+	}
 }
 
 // Names returns the name of every host.
@@ -25,6 +29,27 @@ func Names() []string {
 		names = append(names, h.Name())
 	}
 	return names
+}
+
+// Models returns the names of those that can be asked as a model.
+func Models() []string {
+	var names []string
+	for _, h := range All() {
+		if _, ok := h.(host.Model); ok {
+			names = append(names, h.Name())
+		}
+	}
+	return names
+}
+
+// StartedIn returns the project that an agent started this process for, if it says.
+func StartedIn() string {
+	for _, h := range All() {
+		if dir := os.Getenv(h.Setup().ProjectEnv); dir != "" {
+			return dir
+		}
+	}
+	return ""
 }
 
 // Named returns the host with this name.

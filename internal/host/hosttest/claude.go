@@ -4,16 +4,18 @@ import (
 	"fmt"
 	"unicode/utf16"
 
-	"github.com/tidwall/gjson"
-
 	"rlhf/internal/host"
 )
 
+var _ = register("claude", claude)
+
 func claude() Fixtures {
 	return Fixtures{
-		Events:    claudeEvents(),
-		SaidField: "last_assistant_message",
-		Shell:     bash,
+		Events:   claudeEvents(),
+		Envelope: claudeEnvelope,
+		Prompt:   promptField,
+		Stop:     stopFields("last_assistant_message"),
+		Shell:    bash,
 		Create: func(path, content string) Object {
 			return toolUse("Write", Object{"file_path": path, "content": content})
 		},
@@ -34,7 +36,8 @@ func claude() Fixtures {
 		TakesContext: claudeTakesContext,
 		Header:       func(Session) []Object { return nil },
 		Lines:        claudeLines,
-		Decision:     claudeDecision,
+		ShowsNotice:  always,
+		Hear:         claudeHear,
 		CanAsk:       true,
 		Fits:         func(context string) bool { return len(utf16.Encode([]rune(context))) <= 10_000 },
 	}
@@ -56,14 +59,6 @@ func claudeFinish(command Command, status int) (Object, []Object) {
 		return with(bash(command.Line), Object{"hook_event_name": "PostToolUseFailure", "error": fmt.Sprint("Exit code ", status, "\n", command.Output)}), nil
 	}
 	return with(bash(command.Line), Object{"tool_response": Object{"stdout": command.Output, "stderr": "", "interrupted": false}}), nil
-}
-
-func claudeDecision(kind host.Kind, reply gjson.Result) (decision, reason string) {
-	specific := reply.Get("hookSpecificOutput")
-	if kind == host.PreTool && specific.Get("hookEventName").Str == "PreToolUse" {
-		return specific.Get("permissionDecision").Str, specific.Get("permissionDecisionReason").Str
-	}
-	return topLevelDecision(kind, reply)
 }
 
 func claudeLines(s Session, number int, e Exchange) (lines []Object) {

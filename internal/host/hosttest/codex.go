@@ -6,11 +6,15 @@ import (
 	"strings"
 )
 
+var _ = register("codex", codex)
+
 func codex() Fixtures {
 	return Fixtures{
-		Events:    claudeEvents(),
-		SaidField: "last_assistant_message",
-		Shell:     bash,
+		Events:   claudeEvents(),
+		Envelope: claudeEnvelope,
+		Prompt:   promptField,
+		Stop:     stopFields("last_assistant_message"),
+		Shell:    bash,
 		Create: func(path, content string) Object {
 			return patch("*** Add File: " + path + "\n" + marked("+", content))
 		},
@@ -29,9 +33,10 @@ func codex() Fixtures {
 		Header: func(s Session) []Object {
 			return []Object{codexLine("session_meta", Object{"id": s.ID, "session_id": s.ID, "cwd": s.Dir, "thread_source": "user"})}
 		},
-		Lines:    codexLines,
-		Decision: claudeDecision,
-		Fits:     func(context string) bool { return len(context) <= 10_000 },
+		Lines:       codexLines,
+		ShowsNotice: always,
+		Hear:        claudeHear,
+		Fits:        func(context string) bool { return len(context) <= 10_000 },
 	}
 }
 

@@ -16,21 +16,27 @@ import (
 func TestEventsParse(t *testing.T) {
 	onEveryHost(t, func(c trial) {
 		for _, kind := range []host.Kind{host.SessionStart, host.Prompt, host.PreTool, host.PostTool, host.Stop, host.SessionEnd} {
-			got := c.parse(kind, nil)
-			if got.Kind != kind || got.Name != c.Events[kind] || (Session{got.Session, got.Dir, got.Transcript}) != c.session {
+			if c.Events[kind] == "" && kind == host.SessionEnd {
+				continue
+			}
+			got, want := c.parse(kind, nil), c.session
+			if c.NoLiveTranscript {
+				want.Transcript = ""
+			}
+			if got.Kind != kind || got.Name != c.Events[kind] || (Session{got.Session, got.Dir, got.Transcript}) != want {
 				c.Errorf("%s: got %+v", kind, got)
 			}
 		}
-		if got := c.parse(host.Prompt, Object{"prompt": "No, use «pnpm»"}); got.Prompt != "No, use «pnpm»" {
+		if got := c.parse(host.Prompt, c.Prompt("No, use «pnpm»")); got.Prompt != "No, use «pnpm»" {
 			c.Errorf("the prompt: got %+v", got)
 		}
 		if got := c.parse(host.PreTool, c.Shell("make test")).Call; got.Command != "make test" || got.Dir != c.session.Dir {
 			c.Errorf("the call: got %+v", got)
 		}
-		if got := c.parse(host.Stop, Object{c.SaidField: "Done.", "stop_hook_active": false}); got.Said != "Done." || got.Continuing {
+		if got := c.parse(host.Stop, c.Stop("Done.", false)); got.Said != "Done." && !c.NoLastMessage || got.Continuing {
 			c.Errorf("the stop: got %+v", got)
 		}
-		if got := c.parse(host.Stop, Object{"hook_event_name": "OfALaterVersion"}); got.Kind != host.Ignored {
+		if got := c.parse(host.Stop, Object{EventField: "OfALaterVersion"}); got.Kind != host.Ignored {
 			c.Errorf("an unknown event: got %+v", got)
 		}
 	})
@@ -96,7 +102,7 @@ func TestSetupRegistersWhatTheHookNeeds(t *testing.T) {
 			if slices.Contains(registration.FormerMatchers, registration.Matcher) {
 				c.Errorf("init would update %s for ever", registration.Event)
 			}
-			if c.parse(host.Ignored, Object{"hook_event_name": registration.Event}).Kind == host.Ignored {
+			if c.parse(host.Ignored, Object{EventField: registration.Event}).Kind == host.Ignored {
 				c.Errorf("%s is registered, and then ignored", registration.Event)
 			}
 		}

@@ -3,6 +3,7 @@
 package hosttest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -20,8 +21,12 @@ type Object = map[string]any
 type Fixtures struct {
 	// Events names the events that the agent has.
 	Events map[host.Kind]string
-	// SaidField holds the agent's last message in a Stop.
-	SaidField string
+	// Envelope makes a whole payload of an event's own fields.
+	Envelope func(s Session, event string, fields Object) Object
+	// Prompt and Stop return the fields of those events. continuing says that a
+	// hook has sent the agent back in this turn.
+	Prompt func(text string) Object
+	Stop   func(said string, continuing bool) Object
 	// Shell, Create and Replace return the fields of a tool event.
 	Shell   func(command string) Object
 	Create  func(path, content string) Object
@@ -38,13 +43,22 @@ type Fixtures struct {
 	Read func(path, content string) (Object, []Object)
 	// TakesContext reports whether a reply's context reaches the model at an event.
 	TakesContext func(host.Kind) bool
-	// Header and Lines make a transcript. Exchanges differ in their number.
+	// ShowsNotice reports whether a reply's notice reaches the user at an event.
+	ShowsNotice func(host.Kind) bool
+	// Header and Lines make a transcript, as the History's readers take it.
+	// Exchanges differ in their number.
 	Header func(Session) []Object
 	Lines  func(s Session, number int, e Exchange) []Object
-	// Decision reads what a reply does to a pending call or stop, and why.
-	Decision func(kind host.Kind, reply gjson.Result) (decision, reason string)
+	// Hear reads a reply to an event. Whatever stops a call or a stop is a Deny.
+	Hear func(kind host.Kind, event string, reply gjson.Result) host.Reply
 	// CanAsk is set if an "ask" is safe, even in a headless session.
 	CanAsk bool
+	// CannotBlockStop is set if no reply sends the agent back to work.
+	CannotBlockStop bool
+	// NoLastMessage is set if a stop's payload lacks what the agent said.
+	NoLastMessage bool
+	// NoLiveTranscript is set if hooks are given no transcript to read.
+	NoLiveTranscript bool
 	// Fits reports whether the agent passes this much context on whole.
 	Fits func(context string) bool
 }
@@ -69,42 +83,52 @@ type Command struct{ Line, Output string }
 // Time is when every transcript line was written.
 const Time = "2026-01-05T10:00:00.000Z"
 
+// known holds each host's fixtures, which their own file registers.
+var known = map[string]func() Fixtures{}
+
+func register(name string, fixtures func() Fixtures) bool {
+	known[name] = fixtures
+	return true
+}
+
 // For returns the fixtures of the host with this name.
 func For(name string) (Fixtures, error) {
-	switch name {
-	case "claude":
-		return claude(), nil
-	case "codex":
-		return codex(), nil
-	case "gemini":
-		return gemini(), nil
+	if fixtures := known[name]; fixtures != nil {
+		return fixtures(), nil
 	}
 	return Fixtures{}, fmt.Errorf("the host %q has no fixtures; add them to internal/host/hosttest", name)
 }
 
+// EventField, among an event's fields, names another event than that of its Kind.
+const EventField = "hook_event_name"
+
+// EventName returns the agent's name for an event with these fields.
+func (f Fixtures) EventName(kind host.Kind, fields Object) string {
+	name, _ := fields[EventField].(string)
+	return cmp.Or(name, f.Events[kind])
+}
+
 // Payload returns a hook's standard input.
 func (f Fixtures) Payload(s Session, kind host.Kind, fields Object) ([]byte, error) {
-	payload := Object{"hook_event_name": f.Events[kind], "session_id": s.ID, "transcript_path": s.Transcript, "cwd": s.Dir}
-	maps.Copy(payload, fields)
-	return json.Marshal(payload)
+	own := with(Object{}, fields)
+	delete(own, EventField)
+	return json.Marshal(f.Envelope(s, f.EventName(kind, fields), own))
 }
 
 // Reply reads a hook's standard output as the agent does.
 func (f Fixtures) Reply(kind host.Kind, stdout []byte) host.Reply {
-	object := gjson.ParseBytes(stdout)
-	decision, reason := f.Decision(kind, object)
-	reply := host.Reply{Notice: object.Get("systemMessage").Str, Decision: host.Decision(decision), Reason: reason}
-	if decision == "block" {
-		reply.Decision = host.Deny
-	}
-	if f.TakesContext(kind) && object.Get("hookSpecificOutput.hookEventName").Str == f.Events[kind] {
-		reply.Context = object.Get("hookSpecificOutput.additionalContext").Str
-	}
-	return reply
+	return f.replyTo(kind, f.Events[kind], stdout)
 }
 
-func toolUse(name string, input Object) Object {
-	return Object{"tool_name": name, "tool_input": input}
+func (f Fixtures) replyTo(kind host.Kind, event string, stdout []byte) host.Reply {
+	reply := f.Hear(kind, event, gjson.ParseBytes(stdout))
+	if !f.TakesContext(kind) {
+		reply.Context = ""
+	}
+	if !f.ShowsNotice(kind) {
+		reply.Notice = ""
+	}
+	return reply
 }
 
 func with(object, more Object) Object {
@@ -112,6 +136,4 @@ func with(object, more Object) Object {
 	return object
 }
 
-func topLevelDecision(_ host.Kind, reply gjson.Result) (decision, reason string) {
-	return reply.Get("decision").Str, reply.Get("reason").Str
-}
+func always(host.Kind) bool { return true }

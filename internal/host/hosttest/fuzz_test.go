@@ -31,7 +31,7 @@ func seed(f *testing.F, write func(Fixtures) ([]byte, error)) {
 }
 
 func FuzzPayload(f *testing.F) {
-	seed(f, func(x Fixtures) ([]byte, error) { return x.Payload(fuzzSession, host.Prompt, Object{"prompt": "no"}) })
+	seed(f, func(x Fixtures) ([]byte, error) { return x.Payload(fuzzSession, host.Prompt, x.Prompt("no")) })
 	seed(f, func(x Fixtures) ([]byte, error) { return x.Payload(fuzzSession, host.PreTool, x.Shell("ls")) })
 	seed(f, func(x Fixtures) ([]byte, error) {
 		return x.Payload(fuzzSession, host.PreTool, x.Replace("a.ts", "a", "b"))

@@ -8,14 +8,18 @@ import (
 	"rlhf/internal/host"
 )
 
+var _ = register("gemini", gemini)
+
 func gemini() Fixtures {
 	return Fixtures{
 		Events: map[host.Kind]string{
 			host.SessionStart: "SessionStart", host.Prompt: "BeforeAgent", host.PreTool: "BeforeTool",
 			host.PostTool: "AfterTool", host.Stop: "AfterAgent", host.SessionEnd: "SessionEnd",
 		},
-		SaidField: "prompt_response",
-		Shell:     geminiShell,
+		Envelope: claudeEnvelope,
+		Prompt:   promptField,
+		Stop:     stopFields("prompt_response"),
+		Shell:    geminiShell,
 		Create: func(path, content string) Object {
 			return toolUse("write_file", Object{"file_path": path, "content": content})
 		},
@@ -36,8 +40,9 @@ func gemini() Fixtures {
 		Header: func(s Session) []Object {
 			return []Object{{"sessionId": s.ID, "projectHash": "0", "startTime": Time, "kind": "main"}}
 		},
-		Lines:    geminiLines,
-		Decision: topLevelDecision,
+		Lines:       geminiLines,
+		ShowsNotice: always,
+		Hear:        hearTopLevel,
 		// No limit was found up to this size.
 		Fits: func(context string) bool { return len([]rune(context)) <= 100_000 },
 	}

@@ -26,7 +26,7 @@ func TestNoReplyAllowsOrDecidesOutOfPlace(t *testing.T) {
 		for kind := range c.Events {
 			for _, decision := range []host.Decision{"", host.Deny, host.Ask, "allow"} {
 				stdout := c.render(c.parse(kind, nil), host.Reply{Context: "notes", Notice: "rlhf: noted", Decision: decision, Reason: reason})
-				inPlace := decision == host.Deny && kind == host.Stop || kind == host.PreTool && (decision == host.Deny || decision == host.Ask)
+				inPlace := decision == host.Deny && kind == host.Stop && !c.CannotBlockStop || kind == host.PreTool && (decision == host.Deny || decision == host.Ask)
 				if bytes.Contains(stdout, []byte(`"allow"`)) || len(stdout) > 0 && !json.Valid(stdout) || (c.Reply(kind, stdout).Decision != "") != inPlace {
 					c.Errorf("%q at %s: got %s", decision, kind, stdout)
 				}
@@ -37,15 +37,22 @@ func TestNoReplyAllowsOrDecidesOutOfPlace(t *testing.T) {
 
 func TestContextAndNoticesGoWhereTheyAreRead(t *testing.T) {
 	onEveryHost(t, func(c trial) {
-		want := host.Reply{Context: "Use pnpm\n😀", Notice: "rlhf: learned"}
-		for _, kind := range []host.Kind{host.SessionStart, host.Prompt} {
-			if got := c.heard(kind, want); got != want {
+		sent := host.Reply{Context: "Use pnpm\n😀", Notice: "rlhf: learned"}
+		for _, kind := range []host.Kind{host.SessionStart, host.Prompt, host.Stop} {
+			want, event := sent, c.parse(kind, nil)
+			// At a stop, context is an error or sends the agent back.
+			if !c.TakesContext(kind) || kind == host.Stop {
+				want.Context = ""
+			}
+			if !c.ShowsNotice(kind) {
+				want.Notice = ""
+			}
+			if got := c.heard(kind, sent); got != want {
 				c.Errorf("%s: got %+v", kind, got)
 			}
-		}
-		// At a stop, context is an error or sends the agent back.
-		if got := c.heard(host.Stop, want); got != (host.Reply{Notice: want.Notice}) {
-			c.Errorf("stop: got %+v", got)
+			if kind != host.Stop && event.DropsContext == c.TakesContext(kind) || event.DropsNotice && c.ShowsNotice(kind) {
+				c.Errorf("%s: DropsContext is %v, and DropsNotice %v", kind, event.DropsContext, event.DropsNotice)
+			}
 		}
 	})
 }
@@ -53,6 +60,9 @@ func TestContextAndNoticesGoWhereTheyAreRead(t *testing.T) {
 func TestADenialCarriesItsReason(t *testing.T) {
 	onEveryHost(t, func(c trial) {
 		for _, kind := range []host.Kind{host.PreTool, host.Stop} {
+			if kind == host.Stop && c.CannotBlockStop {
+				continue
+			}
 			if got := c.heard(kind, host.Reply{Decision: host.Deny, Reason: reason}); got.Decision != host.Deny || !strings.Contains(got.Reason, reason) {
 				c.Errorf("%s: got %+v", kind, got)
 			}
@@ -74,7 +84,7 @@ func TestAHostThatCannotAskDenies(t *testing.T) {
 
 func TestAStopIsNeverBlockedTwice(t *testing.T) {
 	onEveryHost(t, func(c trial) {
-		again := c.parse(host.Stop, Object{"stop_hook_active": true})
+		again := c.parse(host.Stop, c.Stop("Done.", true))
 		if stdout := c.render(again, host.Reply{Decision: host.Deny, Reason: reason}); len(stdout) > 0 {
 			c.Errorf("got %s", stdout)
 		}
@@ -83,10 +93,13 @@ func TestAStopIsNeverBlockedTwice(t *testing.T) {
 
 func TestContextWithinTheCapArrivesWhole(t *testing.T) {
 	onEveryHost(t, func(c trial) {
-		limit := c.host.Cap()
+		limit, kind := c.host.Cap(), host.Prompt
+		if !c.TakesContext(kind) {
+			kind = host.PostTool
+		}
 		for _, letter := range []string{"a", "é", "語", "😀"} {
 			fullest := strings.Repeat(letter, limit.Max/limit.Measure(letter))
-			if fullest == "" || !c.Fits(c.heard(host.Prompt, host.Reply{Context: fullest}).Context) {
+			if got := c.heard(kind, host.Reply{Context: fullest}).Context; got == "" || !c.Fits(got) {
 				c.Errorf("a cap of %d is wrong for text of %q", limit.Max, letter)
 			}
 		}

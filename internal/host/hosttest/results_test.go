@@ -5,8 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tidwall/gjson"
-
 	"rlhf/internal/host"
 )
 
@@ -55,9 +53,9 @@ func TestContextFollowsACommandHoweverItEnded(t *testing.T) {
 	onEveryHost(t, func(c trial) {
 		for _, status := range []int{0, 1} {
 			event := c.after(c.Finish(Command{Line: "make test"}, status))
-			reply := gjson.GetBytes(c.render(event, host.Reply{Context: "Use pnpm"}), "hookSpecificOutput")
-			if event.DropsContext || reply.Get("hookEventName").Str != event.Name || reply.Get("additionalContext").Str != "Use pnpm" {
-				c.Errorf("status %d: got %s for %+v", status, reply.Raw, event)
+			stdout := c.render(event, host.Reply{Context: "Use pnpm"})
+			if arrives := c.replyTo(host.PostTool, event.Name, stdout).Context == "Use pnpm"; arrives == event.DropsContext || status == 0 && !arrives {
+				c.Errorf("status %d: got %s for %+v", status, stdout, event)
 			}
 		}
 	})

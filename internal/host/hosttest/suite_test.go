@@ -39,8 +39,11 @@ func (c trial) must(err error) {
 // payload always has a prompt, since a host may ignore a prompt event without one.
 func (c trial) payload(kind host.Kind, fields Object) []byte {
 	c.Helper()
-	payload, err := c.Payload(c.session, kind, with(Object{"prompt": "Add a greeting"}, fields))
+	payload, err := c.Payload(c.session, kind, with(c.Prompt("Add a greeting"), fields))
 	c.must(err)
+	if c.host.Setup().EventArgument {
+		return host.WithEventName(payload, c.EventName(kind, fields))
+	}
 	return payload
 }
 

@@ -38,6 +38,9 @@ func TestLastTurnIsWhatThePromptAnswers(t *testing.T) {
 		if err != nil || turn.Request != "" || turn.Said != "" {
 			c.Errorf("with no transcript: got %+v, %v", turn, err)
 		}
+		if c.NoLiveTranscript {
+			return
+		}
 		earlier := Exchange{Prompt: "List the files", Commands: []Command{{"ls", "go.mod"}}, Said: "There is one."}
 		for what, more := range map[string][]Object{
 			"before the prompt is written": nil,
@@ -79,7 +82,7 @@ func TestReplayVisitsWhatWasTyped(t *testing.T) {
 func TestOurOwnTextIsNotTheUsers(t *testing.T) {
 	onEveryHost(t, func(c trial) {
 		for _, own := range []string{notes, reason} {
-			if typed := english.Typed(c.parse(host.Prompt, Object{"prompt": own}).Prompt); typed != "" {
+			if typed := english.Typed(c.parse(host.Prompt, c.Prompt(own)).Prompt); typed != "" {
 				c.Errorf("sent back as a prompt: got %q", typed)
 			}
 		}
@@ -92,6 +95,9 @@ func TestOurOwnTextIsNotTheUsers(t *testing.T) {
 		}
 		c.wantRequest("the replayed turn", said[1].Turn)
 
+		if c.NoLiveTranscript {
+			return
+		}
 		c.record([]Exchange{echoing})
 		turn, err := c.host.LastTurn(c.session.Transcript, correction.Prompt)
 		c.must(err)

@@ -31,6 +31,8 @@ type source struct {
 	anchor place
 	// start is the folder in which the session began, if it says.
 	start string
+	// open is set for a session that is no file.
+	open func() (io.ReadCloser, error)
 }
 
 // sourcesAt passes over what is not a regular file: opening a pipe would block.
@@ -48,7 +50,11 @@ const compressedExt = ".zst"
 
 // read gives use the file's text, and tells advance of the bytes read.
 func (s source) read(advance func(int), use func(io.Reader) error) error {
-	file, err := os.Open(s.path)
+	open := s.open
+	if open == nil {
+		open = func() (io.ReadCloser, error) { return os.Open(s.path) }
+	}
+	file, err := open()
 	if err != nil {
 		return err
 	}
@@ -65,7 +71,7 @@ func (s source) read(advance func(int), use func(io.Reader) error) error {
 }
 
 type meter struct {
-	file    *os.File
+	file    io.Reader
 	advance func(int)
 }
 
@@ -93,9 +99,25 @@ func transcripts() (found []source, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		found = append(found, sourcesAt(agent, paths...)...)
+		sessions, err := archived(agent)
+		if err != nil {
+			return nil, err
+		}
+		found = slices.Concat(found, sourcesAt(agent, paths...), sessions)
 	}
 	return found, nil
+}
+
+func archived(agent host.Host) (found []source, _ error) {
+	archive, ok := agent.(host.Archive)
+	if !ok {
+		return nil, nil
+	}
+	sessions, err := archive.Sessions()
+	for _, s := range sessions {
+		found = append(found, source{path: s.Name, size: s.Size, modified: s.Modified, agent: agent, open: s.Open})
+	}
+	return found, err
 }
 
 // named returns the files at some paths, and below those that are folders.

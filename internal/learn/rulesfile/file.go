@@ -27,7 +27,7 @@ const (
 func Targets() []Target {
 	targets := []Target{Agents}
 	for _, h := range hosts.All() {
-		if !slices.Contains(h.Setup().RulesFiles, agentsFile) {
+		if files := h.Setup().RulesFiles; len(files) > 0 && !slices.Contains(files, agentsFile) && Target(h.Name()) != Cursor {
 			targets = append(targets, Target(h.Name()))
 		}
 	}

@@ -56,9 +56,15 @@ func audiences() (all []audience) {
 	for _, h := range hosts.All() {
 		all = append(all, audience{h.Name(), h.Setup()})
 	}
-	return append(all,
-		audience{"cursor", host.Setup{Rules: host.RulePlaces{Anywhere: []string{".cursor/rules/**/*.{mdc,md}", agentsFile}, Top: []string{".cursorrules"}}}},
-		audience{"copilot", host.Setup{Rules: host.RulePlaces{Top: []string{".github/copilot-instructions.md", ".github/instructions/**/*.instructions.md"}}}})
+	for _, other := range []audience{
+		{"cursor", host.Setup{Rules: host.RulePlaces{Anywhere: []string{".cursor/rules/**/*.{mdc,md}", agentsFile}, Top: []string{".cursorrules"}}}},
+		{"copilot", host.Setup{Rules: host.RulePlaces{Top: []string{".github/copilot-instructions.md", ".github/instructions/**/*.instructions.md"}}}},
+	} {
+		if !slices.Contains(hosts.Names(), other.name) {
+			all = append(all, other)
+		}
+	}
+	return all
 }
 
 // NestedFolders searches a checkout for the folders that have rules of their own.

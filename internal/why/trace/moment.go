@@ -68,6 +68,7 @@ const (
 	Waits         What = "waits"
 	NoRule        What = "no_rule"
 	FixNoted      What = "fix_noted"
+	Deferred      What = "deferred"
 	OverBudget    What = "over_budget"
 	AlreadyGiven  What = "already_given"
 	InRulesFile   What = "in_rules_file"
