@@ -35,6 +35,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"envfile": cmdEnvFile, "expand": cmdExpand, "hook": cmdHook, "idof": cmdIDOf, "json": cmdJSON, "lines": cmdLines, "nowhere": cmdNowhere,
 			"verdict": cmdVerdict, "ran": cmdRan, "privatedir": cmdPrivateDir, "propose": cmdPropose, "answer": cmdAnswer, "jsonvar": cmdJSONVar,
+			"cursor": cmdCursor,
 		},
 	})
 }

@@ -154,6 +154,9 @@ func (a *runner) runInit(ctx context.Context, flags initFlags) error {
 		if err != nil {
 			return err
 		}
+		if caveat := installer.Host.Setup().Caveat; caveat != "" {
+			a.say("note: %s", caveat)
+		}
 		report.Changes = append(report.Changes, changes...)
 		report.Checks = append(report.Checks, installer.Check()...)
 	}

@@ -2,6 +2,7 @@ package host
 
 import (
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -27,4 +28,13 @@ func Excerpt(text string) string {
 		start++
 	}
 	return text[:end] + outputCut + text[start:]
+}
+
+// UTF16Length counts as JavaScript does, where an emoji is two characters.
+func UTF16Length(text string) int {
+	n := 0
+	for _, r := range text {
+		n += utf16.RuneLen(r)
+	}
+	return n
 }

@@ -7,6 +7,8 @@ import "time"
 type Setup struct {
 	// Title is the host's name as people write it.
 	Title string
+	// Caveat, if set, is what init and doctor tell the user of how far the host is tested.
+	Caveat string
 	// Program is the host's command.
 	Program string
 	// Variables are set by the host in the shells that it starts.
@@ -15,6 +17,8 @@ type Setup struct {
 	SessionVariables []string
 	// ProjectEnv tells a hook where its session started, if the host has such a variable.
 	ProjectEnv string
+	// ServerDir, if set, returns the project of an MCP server that gets no ProjectEnv, or "".
+	ServerDir func() string
 	// KeyVariables hold an API key that it would use.
 	KeyVariables []string
 	// Folder is the configuration folder's name, in a project and, unless

@@ -66,6 +66,9 @@ func (in Installer) checkEvents(files []*settings) []Check {
 		detail := fmt.Sprintf("more than one hook for %s, in %s", strings.Join(doubled, ", "), where)
 		return []Check{{"hooks", Problem, detail, "run `rlhf init`, and remove any extra entry that it leaves"}}
 	}
+	if setup.Caveat != "" {
+		where += "; " + setup.Caveat
+	}
 	return []Check{passed("hooks", fmt.Sprintf("%s calls rlhf on %d events, from %s", setup.Title, len(setup.Events), where))}
 }
 

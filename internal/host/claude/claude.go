@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
 
@@ -68,16 +67,7 @@ func (Host) Setup() host.Setup {
 
 // Cap returns the size past which Claude Code swaps context for a file path.
 func (Host) Cap() host.Cap {
-	return host.Cap{Max: 10_000, Measure: utf16Length}
-}
-
-// utf16Length counts as JavaScript does, where an emoji is two characters.
-func utf16Length(text string) int {
-	n := 0
-	for _, r := range text {
-		n += utf16.RuneLen(r)
-	}
-	return n
+	return host.Cap{Max: 10_000, Measure: host.UTF16Length}
 }
 
 // Parse reads a hook's standard input.

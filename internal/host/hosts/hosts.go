@@ -10,6 +10,7 @@ import (
 	"rlhf/internal/host"
 	"rlhf/internal/host/claude"
 	"rlhf/internal/host/codex"
+	"rlhf/internal/host/cursor"
 	"rlhf/internal/host/gemini"
 )
 
@@ -19,6 +20,7 @@ func All() []host.Host {
 		claude.Host{},
 		codex.Host{},
 		gemini.Host{},
+		cursor.Host{},
 	}
 }
 
@@ -45,7 +47,12 @@ func Models() []string {
 // StartedIn returns the project that an agent started this process for, if it says.
 func StartedIn() string {
 	for _, h := range All() {
-		if dir := os.Getenv(h.Setup().ProjectEnv); dir != "" {
+		setup := h.Setup()
+		dir := os.Getenv(setup.ProjectEnv)
+		if dir == "" && setup.ServerDir != nil {
+			dir = setup.ServerDir()
+		}
+		if dir != "" {
 			return dir
 		}
 	}

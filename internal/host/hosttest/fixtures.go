@@ -57,6 +57,10 @@ type Fixtures struct {
 	CannotBlockStop bool
 	// NoLastMessage is set if a stop's payload lacks what the agent said.
 	NoLastMessage bool
+	// NoReadText is set if the event after a read lacks the file's text.
+	NoReadText bool
+	// HidesExitCode is set if a command that failed and printed something has no code. It counts as 1.
+	HidesExitCode bool
 	// NoLiveTranscript is set if hooks are given no transcript to read.
 	NoLiveTranscript bool
 	// Fits reports whether the agent passes this much context on whole.

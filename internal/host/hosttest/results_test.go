@@ -20,7 +20,11 @@ func TestACommandsResultIsKnown(t *testing.T) {
 		for _, status := range []int{0, 1, 127} {
 			for _, output := range []string{"", "Exit code 9\nExit Code: 9\nNo module named 'café'"} {
 				got := c.after(c.Finish(Command{"make test", output}, status))
-				if got.Kind != host.PostTool || got.Call.Command != "make test" || got.Failed != (status != 0) || got.ExitCode != status || got.Output != output {
+				code := status
+				if c.HidesExitCode && output != "" {
+					code = min(status, 1)
+				}
+				if got.Kind != host.PostTool || got.Call.Command != "make test" || got.Failed != (status != 0) || got.ExitCode != code || got.Output != output {
 					c.Errorf("status %d: got %+v", status, got)
 				}
 			}
@@ -42,6 +46,9 @@ func TestAReadNamesItsFileAndKeepsTheEndsOfItsText(t *testing.T) {
 		got := c.after(c.Read(path, "first\n"+strings.Repeat("語\n", 100_000)+"last"))
 		if named := strings.Contains(got.Call.Command, path) || len(got.Call.Files) == 1 && got.Call.Files[0].Path == path; !named || got.Failed {
 			c.Errorf("got %+v, failed: %v", got.Call, got.Failed)
+		}
+		if c.NoReadText {
+			return
 		}
 		if len(got.Output) > host.MaxOutputBytes || !strings.HasPrefix(got.Output, "first\n") || !strings.HasSuffix(got.Output, "\nlast") {
 			c.Errorf("got %d bytes: %.40q", len(got.Output), got.Output)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"testing"
+	"time"
 
 	"rlhf/internal/english"
 	"rlhf/internal/guard/tool"
@@ -27,7 +28,7 @@ func (c trial) wantRequest(what string, got lesson.Turn) {
 
 func (c trial) replay(transcript []byte) (said []host.Utterance, skipped host.Skipped) {
 	c.Helper()
-	skipped, err := c.host.Replay(bytes.NewReader(transcript), func(u host.Utterance) { said = append(said, u) })
+	skipped, err := c.host.Replay(host.Filed{Reader: bytes.NewReader(transcript), Path: c.session.Transcript}, func(u host.Utterance) { said = append(said, u) })
 	c.must(err)
 	return said, skipped
 }
@@ -71,7 +72,7 @@ func TestReplayVisitsWhatWasTyped(t *testing.T) {
 				c.Fatalf("%s: got %+v, and skipped %+v", what, said, skipped)
 			}
 			got := said[1]
-			if got.Text != correction.Prompt || got.Via != lesson.ViaPrompt || got.Session != c.session.ID || !got.At.Equal(host.ParseTime(Time)) || got.ID == said[0].ID {
+			if got.Text != correction.Prompt || got.Via != lesson.ViaPrompt || got.Session != c.session.ID || !got.At.Truncate(time.Second).Equal(host.ParseTime(Time)) || got.ID == said[0].ID {
 				c.Errorf("%s: got %+v", what, said)
 			}
 			c.wantRequest(what, got.Turn)

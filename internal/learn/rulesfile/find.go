@@ -57,7 +57,6 @@ func audiences() (all []audience) {
 		all = append(all, audience{h.Name(), h.Setup()})
 	}
 	for _, other := range []audience{
-		{"cursor", host.Setup{Rules: host.RulePlaces{Anywhere: []string{".cursor/rules/**/*.{mdc,md}", agentsFile}, Top: []string{".cursorrules"}}}},
 		{"copilot", host.Setup{Rules: host.RulePlaces{Top: []string{".github/copilot-instructions.md", ".github/instructions/**/*.instructions.md"}}}},
 	} {
 		if !slices.Contains(hosts.Names(), other.name) {
