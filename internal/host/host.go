@@ -107,6 +107,8 @@ type Utterance struct {
 	At   time.Time
 	Text string
 	Via  lesson.Channel
+	// Undated is set if the transcript gives these words no time. At is then a guess, or zero.
+	Undated bool
 	// Turn is what the words answer.
 	Turn lesson.Turn
 	// Session and Dir say where it was typed. Only Replay sets them.

@@ -50,6 +50,7 @@ func (Host) Replay(transcript io.Reader, visit func(host.Utterance)) (skipped ho
 			skipped.Unknown++
 		}
 		if text, at := e.typed(); text != "" {
+			undated := at.IsZero()
 			// A stamp has no seconds, and prompts must keep their order.
 			if at = cmp.Or(at, latest); !at.IsZero() && !at.After(latest) {
 				at = latest.Add(time.Millisecond)
@@ -57,7 +58,7 @@ func (Host) Replay(transcript io.Reader, visit func(host.Utterance)) (skipped ho
 			latest = at
 			count++
 			id := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, session, count, text)))
-			visit(host.Utterance{ID: id, At: at, Text: text, Via: lesson.ViaPrompt, Turn: talk.Ask(text), Session: session, Dir: dir})
+			visit(host.Utterance{ID: id, At: at, Undated: undated, Text: text, Via: lesson.ViaPrompt, Turn: talk.Ask(text), Session: session, Dir: dir})
 		}
 		e.follow(&talk)
 		return true

@@ -28,6 +28,8 @@ type gatherer struct {
 	sessions map[string][]string
 	// native marks the sessions whose own transcript was read.
 	native map[string]bool
+	// undated marks, by feedback id, the messages whose time is a guess.
+	undated map[string]bool
 	// prompts is keyed by counts of zero.
 	prompts map[PromptCount]int
 	batch   []lesson.Feedback
@@ -36,7 +38,7 @@ type gatherer struct {
 }
 
 func (r *run) gather(keep func([]lesson.Feedback) []lesson.Feedback, p *plan, result *Project) []capture.Past {
-	g := gatherer{keep: keep, sessions: map[string][]string{}, native: map[string]bool{}, prompts: map[PromptCount]int{}}
+	g := gatherer{keep: keep, sessions: map[string][]string{}, native: map[string]bool{}, undated: map[string]bool{}, prompts: map[PromptCount]int{}}
 	advance, finish := r.meter("reading sessions", p.sources)
 	for _, s := range inReadingOrder(p.sources) {
 		replay := specstory.Replay
@@ -63,7 +65,7 @@ func (r *run) gather(keep func([]lesson.Feedback) []lesson.Feedback, p *plan, re
 	result.count(len(g.sessions), g.prompts)
 	past := make([]capture.Past, len(g.found))
 	for i, feedback := range g.found {
-		past[i] = capture.Past{Feedback: feedback, Sessions: g.sessions[feedback.ID]}
+		past[i] = capture.Past{Feedback: feedback, Sessions: g.sessions[feedback.ID], Undated: g.undated[feedback.ID]}
 	}
 	return past
 }
@@ -99,6 +101,9 @@ func (g *gatherer) hear(s source, said host.Utterance, worktree string) {
 	}
 	if len(holders) > 0 {
 		return
+	}
+	if said.Undated {
+		g.undated[heard.ID] = true
 	}
 	if heard.Via == lesson.ViaPrompt {
 		g.prompts[PromptCount{Day: heard.At.Format(time.DateOnly), Host: heard.Host, Session: heard.Session}]++

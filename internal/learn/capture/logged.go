@@ -74,7 +74,7 @@ func (c *Capturer) LoggedAs(past []Past) (map[int]lesson.Feedback, error) {
 	for _, record := range slices.Concat(worded, wordless) {
 		candidates := slices.DeleteFunc(slices.Clone(bySession[record.Session]), func(i int) bool {
 			_, taken := logged[i]
-			return taken || !couldBe(record, past[i].Feedback)
+			return taken || !couldBe(record, past[i])
 		})
 		if len(candidates) > 0 {
 			gap := func(i int) time.Duration { return past[i].At.Sub(record.At).Abs() }
@@ -84,8 +84,8 @@ func (c *Capturer) LoggedAs(past []Past) (map[int]lesson.Feedback, error) {
 	return logged, err
 }
 
-func couldBe(record, message lesson.Feedback) bool {
-	near := record.At.Sub(message.At).Abs() <= lifecycle.CaptureLag || record.Host == specstory.Host || message.Host == specstory.Host
+func couldBe(record lesson.Feedback, message Past) bool {
+	near := message.Undated || record.At.Sub(message.At).Abs() <= lifecycle.CaptureLag || record.Host == specstory.Host || message.Host == specstory.Host
 	return near && (record.Text == erase.Mark || slices.Equal(strings.Fields(record.Text), strings.Fields(words.Clip(message.Text, lesson.MaxFeedbackChars))))
 }
 

@@ -45,6 +45,8 @@ type Past struct {
 	lesson.Feedback
 	// Sessions are all that hold the message, as resumed ones repeat it.
 	Sessions []string
+	// Undated is set if its time is a guess.
+	Undated bool
 }
 
 // Backfilled says what Backfill added.
