@@ -36,7 +36,7 @@ func proposeGuard(ctx context.Context, mem *app.App, in proposeArguments) (answe
 		return answer{}, err
 	}
 	request := memory.GuardRequest{
-		Lesson: strings.Trim(in.LessonID, "[] \t\r\n"), Text: strings.TrimSpace(in.Text), Guard: g, Mode: in.Mode, Within: in.Within, Source: lesson.FromAgent,
+		Lesson: liveID(mem, in.LessonID), Text: strings.TrimSpace(in.Text), Guard: g, Mode: in.Mode, Within: in.Within, Source: lesson.FromAgent,
 	}
 	if request.Lesson == "" && request.Text == "" {
 		return answer{}, errors.New("give the rule as text, or the lesson_id of the lesson to guard")

@@ -136,3 +136,15 @@ func day(at time.Time) string {
 	}
 	return at.Local().Format(time.DateOnly)
 }
+
+// liveID takes an id as a note shows it, and follows a lesson that was approved or merged into another.
+func liveID(mem *app.App, given string) string {
+	id := strings.Trim(given, "[] \t\r\n")
+	if id == "" {
+		return ""
+	}
+	if live, moved := mem.LivesOn(id); moved {
+		return live.ID
+	}
+	return id
+}

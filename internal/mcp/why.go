@@ -67,7 +67,7 @@ func (in whyArguments) explain(ctx context.Context, mem *app.App) (_ []why.Expla
 	case id != "" && (tries || in.Prompt != ""), tries && in.Prompt != "":
 		err = errors.New("give only one of id, prompt and a call to try")
 	case id != "":
-		x, err = mem.ExplainLesson(ctx, id)
+		x, err = mem.ExplainLesson(ctx, liveID(mem, id))
 	case in.Prompt != "":
 		x, err = mem.Explainer().TryPrompt(in.Prompt)
 	case tries:
@@ -92,7 +92,7 @@ type unhelpfulArguments struct {
 }
 
 func markUnhelpful(ctx context.Context, mem *app.App, in unhelpfulArguments) (answer, error) {
-	id := strings.Trim(in.ID, "[] \t\r\n")
+	id := liveID(mem, in.ID)
 	if in.Undo {
 		entry, err := mem.Unmark(ctx, id)
 		return answer{Summary: "Took back the last mark of lesson " + entry.ID + ".", Lessons: []card{newCard(mem, entry.Lesson)}}, err

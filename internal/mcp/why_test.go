@@ -45,3 +45,18 @@ func TestAnAgentExplainsAndMarksARecall(t *testing.T) {
 	})
 	c.want(c.call("mark_unhelpful", arguments{"id": id}), "content.0.text", "only the user")
 }
+
+func TestToolsFollowAMergedLesson(t *testing.T) {
+	c := connect(t)
+	c.userTeaches(billing)
+	c.userTeaches("Never use yarn here")
+	old := c.answer("recall", arguments{"query": "billing"}).Get("lessons.0.id").Str
+	live := c.answer("recall", arguments{"query": "yarn"}).Get("lessons.0.id").Str
+	c.meanwhile(func(mem *app.App) error {
+		_, err := mem.Merge(c.Context(), old, live)
+		return err
+	})
+	c.want(c.answer("why", arguments{"id": "[" + old + "]"}), "lessons.0.id", live)
+	c.want(c.answer("propose_guard", arguments{"lesson_id": old, "commands": []string{"yarn"}}), "lessons.0.id", live)
+	c.want(c.answer("show_lesson", arguments{"id": old}), "summary", "See "+live)
+}
