@@ -75,6 +75,23 @@ func TestInitPullsOnceAndKeepsTheTokenFromTheCDN(t *testing.T) {
 	other.says(true, fastName, "model", "path", "--json")
 }
 
+func TestInitEndsWellWhenTheHubRefuses(t *testing.T) {
+	hub := newMockHub(t)
+	hub.setFault(func(w http.ResponseWriter, _ *http.Request, _ []byte) bool {
+		w.WriteHeader(http.StatusForbidden)
+		return true
+	})
+	s := hub.user()
+	for _, said := range []string{"all else works without it", "403", "fix: run `rlhf model pull fast`", "with search by keyword\nStart a new session"} {
+		s.says(true, said, "init")
+	}
+	s.hook("UserPromptSubmit", "s1", "never use yarn here")
+	s.says(true, "yarn", "query", "yarn")
+
+	hub.setFault(nil)
+	s.says(true, "with search by meaning", "init")
+}
+
 func TestAFailedPullLeavesTheOldModel(t *testing.T) {
 	hub := newMockHub(t)
 	s := hub.user("HF_TOKEN=hf_secret")

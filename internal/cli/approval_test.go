@@ -13,7 +13,7 @@ import (
 // A command that is added here must be safe for an agent to run unasked.
 const unasked = "|check|context|detect|doctor|down|export|export csv|export dpo|export jsonl|export kto|export markdown|export parquet|" +
 	"guard|guard list|guard show|guard test|index|ingest|learn|list|maintain|mcp|metrics|model|model path|promote|query|recall|" +
-	"report|review|rules|show|stats|status|sync history|team|team list|up|version|why"
+	"report|review|rules|show|stats|status|statusline|sync history|team|team list|up|version|why"
 
 func TestApprovalOfEveryCommand(t *testing.T) {
 	var walk func(cmd *cobra.Command, spelling []string)

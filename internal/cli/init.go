@@ -83,8 +83,8 @@ func shortPath(path string) string {
 // initFlags hold nil for a choice that was not made on the command line.
 type initFlags struct {
 	setupFlags
-	noModel                bool
-	allowTools, background *bool
+	noModel                            bool
+	allowTools, statusLine, background *bool
 }
 
 // givenSwitch returns the value of a switch, or nil if it was left out.
@@ -118,9 +118,9 @@ The hooks go in the project's personal settings, which stay out of git, or with
 after moving the binary.
 
 On a terminal it asks whether the agent may call rlhf's tools without a prompt,
-whether to reflect in the background, whether to learn from past sessions, and
-whether to enforce the rules in CLAUDE.md and the like.
-Elsewhere it asks nothing, and the flags decide the first two.`,
+whether to show a status line, whether to reflect in the background, whether to
+learn from past sessions, and whether to enforce the rules in CLAUDE.md and the
+like. Elsewhere it asks nothing, and the flags decide the first three.`,
 		Example: `  rlhf init
   rlhf init ~/src/shop
   rlhf init --user --host codex
@@ -129,12 +129,14 @@ Elsewhere it asks nothing, and the flags decide the first two.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a.useDir(args)
 			flags.allowTools, flags.background = givenSwitch(cmd, "allow-tools"), givenSwitch(cmd, "background-reflect")
+			flags.statusLine = givenSwitch(cmd, "status-line")
 			return a.runInit(cmd.Context(), flags)
 		},
 	}
 	flags.addTo(cmd)
 	cmd.Flags().BoolVar(&flags.noModel, "no-model", false, "do not download the search model; without one, search is by keyword")
 	cmd.Flags().Bool("allow-tools", false, "let the agent call rlhf's tools without a permission prompt; =false takes that back")
+	cmd.Flags().Bool("status-line", false, "show rlhf's figures in the agent's status bar, unless you have your own; =false removes them")
 	cmd.Flags().Bool("background-reflect", false, "send your messages to a model after a turn ends, in every project; =false ends that")
 	return cmd
 }
@@ -148,6 +150,7 @@ func (a *runner) runInit(ctx context.Context, flags initFlags) error {
 		installers = install.Found(installers)
 	}
 	report := initReport{Changes: []install.Change{}, Checks: []install.Check{}}
+	ending := initEnding{scope: flags.scope()}
 	for _, installer := range installers {
 		changes, err := installer.Init(flags.scope())
 		a.sayChanges(changes)
@@ -158,9 +161,12 @@ func (a *runner) runInit(ctx context.Context, flags initFlags) error {
 			a.say("note: %s", caveat)
 		}
 		report.Changes = append(report.Changes, changes...)
-		report.Checks = append(report.Checks, installer.Check()...)
+		checks := installer.Check()
+		ending.add(installer, checks)
+		report.Checks = append(report.Checks, checks...)
 	}
 	report.Changes = append(report.Changes, a.chooseToolPermission(installers, flags)...)
+	report.Changes = append(report.Changes, a.chooseStatusLine(installers, flags)...)
 	stored, err := a.chooseBackground(installers, flags.background)
 	if err != nil {
 		return err
@@ -173,10 +179,7 @@ func (a *runner) runInit(ctx context.Context, flags initFlags) error {
 		return err
 	}
 	report.Checks = slices.DeleteFunc(report.Checks, func(c install.Check) bool { return c.Status == install.OK })
-	printChecks(a.Err, report.Checks)
-	if !slices.ContainsFunc(report.Checks, func(c install.Check) bool { return c.Name != install.ModelCheck }) {
-		a.say("ready: start a new session, and correct your agent as you usually do")
-	}
+	defer a.sayEnding(ending, report.Checks)
 	if err := a.offerBackfill(ctx); err != nil {
 		return err
 	}
@@ -197,7 +200,7 @@ func (a *runner) initModel(ctx context.Context) install.Check {
 	from := model.ChosenSource()
 	if _, err := a.pullModel(ctx, from); err != nil {
 		return install.Check{
-			Name: install.ModelCheck, Status: install.Warning, Detail: err.Error(),
+			Name: install.ModelCheck, Status: install.Warning, Detail: "the search model was not fetched, and all else works without it: " + err.Error(),
 			Fix: "run `rlhf model pull " + from + "`; until then search is by keyword",
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"rlhf/internal/learn/backfill"
 	"rlhf/internal/llm"
 	"rlhf/internal/project"
+	"rlhf/internal/report"
 	"rlhf/internal/words"
 )
 
@@ -43,6 +44,25 @@ func (a *runner) offerTools(agents string) bool {
 	a.say("\nYour agent saves lessons through rlhf's own tools, which only read and write rlhf's memory.\nYou see each change, with its undo.")
 	yes, _ := a.ask("Let "+agents+" call them without a permission prompt?", true)
 	return yes
+}
+
+// chooseStatusLine follows the flag or, without one, asks a person whose agents show none.
+func (a *runner) chooseStatusLine(installers []install.Installer, flags initFlags) (changes []install.Change) {
+	if flags.statusLine == nil {
+		installers = slices.DeleteFunc(slices.Clone(installers), func(in install.Installer) bool { return !in.LacksStatusLine(flags.scope()) })
+		if len(installers) == 0 || !a.canAsk() {
+			return nil
+		}
+		a.say("\nA status line shows what rlhf is doing: “%s”.", statusLine(report.Glance{Lessons: 12, Recalled: 3, Stopped: 1}))
+		if yes, _ := a.ask("Show it in "+titles(installers)+"?", true); !yes {
+			return nil
+		}
+	}
+	for _, in := range installers {
+		changes = append(changes, in.ShowStatusLine(flags.scope(), flags.statusLine == nil || *flags.statusLine)...)
+	}
+	a.sayChanges(changes)
+	return changes
 }
 
 // userSettings are those of the user's file and variables. Doctor names any faulty one.

@@ -72,7 +72,7 @@ First steps:
 			newCheckCmd(a), newRecallCmd(a), newContextCmd(a), newPinCmd(a), newUnpinCmd(a), newRestoreCmd(a), newPromoteCmd(a),
 			newMergeCmd(a), newUndoCmd(a), newTeamCmd(a), newSyncCmd(a), newExportCmd(a)),
 		addSection(root, "Inspect and maintain:", 2, newWhyCmd(a), newReportCmd(a),
-			newDashboardCmd(a), newStatusCmd(a), newStatsCmd(a), newMetricsCmd(a), newDetectCmd(a), newIndexCmd(a), newMaintainCmd(a)),
+			newDashboardCmd(a), newStatusCmd(a), newStatusLineCmd(a), newStatsCmd(a), newMetricsCmd(a), newDetectCmd(a), newIndexCmd(a), newMaintainCmd(a)),
 	))
 	return root
 }

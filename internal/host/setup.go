@@ -96,6 +96,8 @@ type Setup struct {
 	ServerLock string
 	// Allow is how the host is told to call rlhf's tools without asking, if it can be.
 	Allow Allowance
+	// StatusLine is where it is told of a command for its status bar.
+	StatusLine StatusLine
 }
 
 // Caller says how a HookFile calls rlhf.

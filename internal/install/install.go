@@ -115,7 +115,7 @@ func (in Installer) Init(scope Scope) ([]Change, error) {
 	if path := in.settingsPaths(scope)[0]; in.belongsToTeam(scope, path) && !in.Registered() {
 		return skip("hooks", committedAdvice, path), nil
 	}
-	changes, err := runSteps(scope, in.addHooks, in.addSkill, in.addServer, in.addFolder, in.addExcludes, in.noteWanted)
+	changes, err := runSteps(scope, in.addHooks, in.addSkill, in.addServer, in.mendStatusLine, in.addFolder, in.addExcludes, in.noteWanted)
 	if err != nil || scope == ProjectScope || in.scopesOverlap() {
 		return changes, err
 	}
@@ -143,7 +143,7 @@ func (in Installer) lacksFolder() bool {
 // Uninstall removes what Init added. It leaves the stores alone.
 func (in Installer) Uninstall(scope Scope) ([]Change, error) {
 	// The hooks go after whatever shares their file, which they may have made.
-	return runSteps(scope, in.removeRule, in.removeServer, in.removeHooks, in.removeSkill, in.removeExcludes, in.noteUnwanted)
+	return runSteps(scope, in.removeRule, in.removeStatusLine, in.removeServer, in.removeHooks, in.removeSkill, in.removeExcludes, in.noteUnwanted)
 }
 
 // scopesOverlap reports whether the project's files are the user's, as they

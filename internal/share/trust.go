@@ -124,6 +124,17 @@ func (t Trust) StoreDir(p project.Project) (string, error) {
 	return dir, err
 }
 
+// PlaceOfStore is StoreDir for a reader: it moves nothing, and is empty where that fails.
+func (t Trust) PlaceOfStore(p project.Project) string {
+	switch {
+	case t.unknown != nil, t.displaced && t.Private == "":
+		return ""
+	case t.displaced:
+		return filepath.Join(t.Private, "memory")
+	}
+	return p.StoreDir()
+}
+
 // OwnStoreOf locates another project's store without asking git.
 func OwnStoreOf(p project.Project) string {
 	if dir, err := p.PrivateDir(); err == nil && disk.Exists(filepath.Join(dir, "memory")) {

@@ -58,6 +58,9 @@ func (Host) Setup() host.Setup {
 		ProjectServers: host.ServerList{File: ".claude.json", InHome: true, Keys: []string{"projects", host.ProjectKey, "mcpServers"}},
 		UserServers:    host.ServerList{File: ".claude.json", InHome: true, Keys: []string{"mcpServers"}},
 		ServerLock:     ".lock",
+		StatusLine: host.StatusLine{
+			Key: "statusLine", ProjectFiles: []string{"settings.local.json", "settings.json"}, UserFiles: []string{"settings.json"},
+		},
 		Allow: host.Allowance{
 			List: []string{"permissions", "allow"}, Rule: "mcp__rlhf",
 			Alike: []string{"mcp__rlhf__*", "mcp__rlhf__learn"}, Overruling: []string{"ask", "deny"},

@@ -114,7 +114,7 @@ func (c *Client) refusal(status int) error {
 	case http.StatusNotFound:
 		return fmt.Errorf("%w on %s; check the name, and that it is a BERT model with safetensors weights", errNotFound, c.endpoint.Host)
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return fmt.Errorf("%s: %w; check the name, and for a private or gated model HF_TOKEN", c.endpoint.Host, answer)
+		return fmt.Errorf("%s: %w; check for a proxy that forbids it, the name, and for a private or gated model HF_TOKEN", c.endpoint.Host, answer)
 	}
 	return c.unreachable(answer)
 }
