@@ -8,7 +8,8 @@ import (
 )
 
 func newHookCmd(a *runner) *cobra.Command {
-	return &cobra.Command{
+	var command hook.Command
+	cmd := &cobra.Command{
 		Use:   "hook HOST [EVENT]",
 		Short: "Answer one hook call from a coding agent",
 		Long: `Answer one hook call: the agent's payload on stdin, its reply on stdout.
@@ -23,7 +24,7 @@ for ` + "`rlhf doctor`" + `. RLHF_DISABLE=1 silences it.`,
 			if len(args) == 0 {
 				return cmd.Help()
 			}
-			command := hook.Command{Host: args[0]}
+			command.Host = args[0]
 			if len(args) > 1 {
 				command.Event = args[1]
 			}
@@ -31,4 +32,6 @@ for ` + "`rlhf doctor`" + `. RLHF_DISABLE=1 silences it.`,
 			return nil
 		},
 	}
+	cmd.Flags().BoolVar(&command.Plugin, "plugin", false, "the call is a plugin's, so that an event which also fires init's hook is handled once")
+	return cmd
 }

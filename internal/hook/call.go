@@ -23,6 +23,7 @@ import (
 type call struct {
 	agent    host.Host
 	event    host.Event
+	route    session.Route
 	memory   *app.ForHook
 	session  *session.Session
 	reply    host.Reply
@@ -38,8 +39,15 @@ type call struct {
 
 func (c *call) handle(ctx context.Context) {
 	handler := c.handler()
+	twin := handler != nil && isTwin(c.event, c.route)
+	if twin {
+		handler = c.twinHandler()
+	}
 	if handler == nil {
 		return
+	}
+	if c.moment = momentOf(c.event); twin && c.event.Kind == host.PreTool {
+		c.moment.Kind = "" // the first call has left the trace
 	}
 	var err error
 	if c.memory, err = app.OpenForHook(app.Options{Dir: c.projectDir(), Session: c.event.Session}); c.failed(err) {
@@ -47,10 +55,10 @@ func (c *call) handle(ctx context.Context) {
 		return
 	}
 	c.failed(c.memory.ConfigErr)
-	if c.event.Kind == host.SessionStart && c.memory.Own.Exists() {
+	if c.event.Kind == host.SessionStart && !twin && c.memory.Own.Exists() {
 		c.memory.Recaller.AskGit(ctx)
 	}
-	if c.event.Kind == host.Prompt {
+	if c.event.Kind == host.Prompt && !twin {
 		c.readPrompt()
 	}
 	c.session, err = session.OpenAs(c.memory.Project.Root, c.event.Session, c.subagent())
@@ -63,7 +71,9 @@ func (c *call) handle(ctx context.Context) {
 	// Whatever else is wrong, a newer release's store must get no line of ours.
 	if !errors.Is(c.failures, store.ErrNewer) {
 		handler(ctx)
-		c.followRetry(ctx)
+		if !twin {
+			c.followRetry(ctx)
+		}
 		c.deliverNotes()
 	}
 	for _, warning := range c.memory.TakeWarnings() {

@@ -37,11 +37,7 @@ func (c *call) preTool(ctx context.Context) {
 	unasked := slices.DeleteFunc(slices.Clone(trips), func(trip enforce.Trip) bool { return c.session.Requested(trip.Lesson.ID) })
 	if len(unasked) > 0 {
 		c.block(unasked)
-	} else if what, tampers := c.tampering(judgement.Action); tampers {
-		c.moment.Add(trace.Protected, "", what)
-		c.reply.Decision = host.Ask
-		c.reply.Reason = fmt.Sprintf("rlhf: this call would change what rlhf remembers or enforces (%s). Only the user can approve that.", recall.Inert(what))
-	} else {
+	} else if !c.protect(judgement.Action) {
 		c.noteRetry(all)
 		if len(trips) > 0 {
 			c.giveWay(trips[0].Lesson)
@@ -51,6 +47,17 @@ func (c *call) preTool(ctx context.Context) {
 		}
 		c.recallAhead(judgement.Action)
 	}
+}
+
+// protect leaves a call that tampers with rlhf to the user, and reports whether it did.
+func (c *call) protect(action *guard.Analysis) bool {
+	what, tampers := c.tampering(action)
+	if tampers {
+		c.moment.Add(trace.Protected, "", what)
+		c.reply.Decision = host.Ask
+		c.reply.Reason = fmt.Sprintf("rlhf: this call would change what rlhf remembers or enforces (%s). Only the user can approve that.", recall.Inert(what))
+	}
+	return tampers
 }
 
 func (c *call) tampering(action *guard.Analysis) (what string, yes bool) {
@@ -70,6 +77,11 @@ func (c *call) giveWay(l lesson.Lesson) {
 	c.notify(fmt.Sprintf("the guard “%s” gives way, since you asked for this (turn it off: rlhf guard disable %s)", rule, l.ID))
 }
 
+const (
+	askAdvice  = "It needs the user's approval."
+	denyAdvice = "Do not work around the rule; if it should not apply, ask the user."
+)
+
 // block acts on the trips of the strictest mode. The others get their turn if
 // the call comes again.
 func (c *call) block(trips []enforce.Trip) {
@@ -77,23 +89,23 @@ func (c *call) block(trips []enforce.Trip) {
 	trips = slices.DeleteFunc(trips, func(trip enforce.Trip) bool { return trip.Lesson.Guard.Mode != mode })
 	switch mode {
 	case lesson.Ask:
-		c.act(host.Ask, trips, "asks first", "It needs the user's approval.")
+		c.act(host.Ask, trips, "asks first", askAdvice)
 	case lesson.Remind:
 		c.act(host.Deny, trips, "reminded the agent", "This is a reminder: if the rule does not apply here, make the same call again.")
 		for _, trip := range trips {
 			c.session.Remind(trip.Lesson.ID)
 		}
 	default:
-		c.act(host.Deny, trips, "blocked a call", "Do not work around the rule; if it should not apply, ask the user.")
+		c.act(host.Deny, trips, "blocked a call", denyAdvice)
 	}
 }
 
 // maxReasons keeps a denial readable when many guards say much the same.
 const maxReasons = 3
 
-// act keeps the reason on one line that starts like a notice, so that it is
+// reasonFor keeps the reason on one line that starts like a notice, so that it is
 // not taken for the user's words when a host sends it back as a prompt.
-func (c *call) act(decision host.Decision, trips []enforce.Trip, did, advice string) {
+func reasonFor(trips []enforce.Trip, advice string) string {
 	var reasons []string
 	for _, trip := range trips[:min(len(trips), maxReasons)] {
 		l := trip.Lesson
@@ -103,11 +115,15 @@ func (c *call) act(decision host.Decision, trips []enforce.Trip, did, advice str
 		}
 		reasons = append(reasons, recall.Inert(reason))
 	}
+	return "rlhf: " + strings.Join(reasons, " ") + " " + advice
+}
+
+func (c *call) act(decision host.Decision, trips []enforce.Trip, did, advice string) {
 	c.noteBlock(trips)
 	for _, trip := range trips {
 		c.moment.Trip(trip)
 	}
-	c.reply.Decision, c.reply.Reason = decision, "rlhf: "+strings.Join(reasons, " ")+" "+advice
+	c.reply.Decision, c.reply.Reason = decision, reasonFor(trips, advice)
 	first := trips[0].Lesson
 	c.notify(fmt.Sprintf("the guard “%s” %s (turn it off: rlhf guard disable %s)", words.Clip(words.OneLine(first.Text), 80), did, first.ID))
 }

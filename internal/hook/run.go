@@ -33,11 +33,19 @@ type Command struct {
 	Host string
 	// Event is given for a host whose payloads do not name theirs.
 	Event string
+	// Plugin is set by PluginFlag.
+	Plugin bool
 }
 
-// CommandIn recognises the command line of a hook call. It parses no flags, so
-// that no flag error can make a hook fail.
+// PluginFlag ends the command of a plugin's hook, which may fire beside init's.
+const PluginFlag = "--plugin"
+
+// CommandIn recognises the command line of a hook call. It uses no flag parser,
+// so that no flag error can make a hook fail.
 func CommandIn(args []string) (command Command, isHook bool) {
+	if command.Plugin = len(args) > 0 && args[len(args)-1] == PluginFlag; command.Plugin {
+		args = args[:len(args)-1]
+	}
 	if len(args) < 2 || len(args) > 3 || args[0] != "hook" || slices.ContainsFunc(args, func(arg string) bool { return arg == "" || arg[0] == '-' }) {
 		return command, false
 	}
@@ -58,7 +66,7 @@ func Run(command Command, stdin io.Reader, stdout io.Writer, effectOf guard.Effe
 		recordFailure(Failure{Host: command.Host}, err)
 		return
 	}
-	guarded(agent, command.Event, stdin, stdout, deadline, effectOf)
+	guarded(agent, command, stdin, stdout, deadline, effectOf)
 }
 
 func disabled() bool {
@@ -71,7 +79,7 @@ func disabled() bool {
 
 // guarded does the work in a goroutine that it can walk away from. The logs
 // are safe against an exit at any moment.
-func guarded(agent host.Host, eventName string, stdin io.Reader, stdout io.Writer, limit time.Duration, effectOf guard.EffectOf) {
+func guarded(agent host.Host, command Command, stdin io.Reader, stdout io.Writer, limit time.Duration, effectOf guard.EffectOf) {
 	var mu sync.Mutex
 	where := Failure{Host: agent.Name()}
 	done := make(chan error, 1)
@@ -82,15 +90,15 @@ func guarded(agent host.Host, eventName string, stdin io.Reader, stdout io.Write
 			}
 		}()
 		stack.Grow()
-		event, err := readEvent(agent, eventName, stdin)
+		sender, event, err := readEvent(agent, command.Event, stdin)
 		if err != nil {
 			done <- err
 			return
 		}
 		mu.Lock()
-		where.Event, where.Dir = event.Name, event.Dir
+		where.Host, where.Event, where.Dir = sender.Name(), event.Name, event.Dir
 		mu.Unlock()
-		done <- answer(agent, event, stdout, effectOf)
+		done <- answer(&call{agent: sender, event: event, route: command.route(sender), effectOf: effectOf}, stdout)
 	}()
 	var err error
 	select {
@@ -105,24 +113,26 @@ func guarded(agent host.Host, eventName string, stdin io.Reader, stdout io.Write
 	}
 }
 
-func readEvent(agent host.Host, name string, stdin io.Reader) (host.Event, error) {
+// readEvent also returns the host that sent it, which may have borrowed the hook.
+func readEvent(registered host.Host, name string, stdin io.Reader) (host.Host, host.Event, error) {
 	payload, err := words.ReadAll(stdin, lesson.MaxLineBytes+1)
 	if err == nil && len(payload) > lesson.MaxLineBytes {
 		err = jsonl.ErrTooLong
 	}
 	if err != nil {
-		return host.Event{}, fmt.Errorf("read the payload: %w", err)
+		return nil, host.Event{}, fmt.Errorf("read the payload: %w", err)
 	}
-	return agent.Parse(host.WithEventName(payload, name))
+	sender := hosts.Sender(registered, payload)
+	event, err := sender.Parse(host.WithEventName(payload, name))
+	return sender, event, err
 }
 
 // answer replies even after a failure: what was found before it still helps.
-func answer(agent host.Host, event host.Event, stdout io.Writer, effectOf guard.EffectOf) error {
+func answer(c *call, stdout io.Writer) error {
 	ctx, cancel := context.WithTimeout(context.Background(), catchUpTime)
 	defer cancel()
-	c := &call{agent: agent, event: event, effectOf: effectOf, moment: momentOf(event)}
 	c.handle(ctx)
-	reply, err := agent.Render(event, c.reply)
+	reply, err := c.agent.Render(c.event, c.reply)
 	if err == nil && len(reply) > 0 {
 		_, err = stdout.Write(reply)
 	}

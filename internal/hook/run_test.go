@@ -51,7 +51,7 @@ func TestAHookThatFailsSaysNothingAndLeavesTheCause(t *testing.T) {
 	} {
 		t.Setenv("RLHF_HOME", t.TempDir())
 		var out bytes.Buffer
-		guarded(c.agent, "", c.stdin, &out, c.limit, nil)
+		guarded(c.agent, Command{Host: "claude"}, c.stdin, &out, c.limit, nil)
 		if got := lastFailure(t); out.Len() > 0 || !strings.Contains(got, cause) {
 			t.Errorf("want a failure with %q; got %q and output %q", cause, got, out.String())
 		}
@@ -69,7 +69,7 @@ func TestACorrectionSurvivesALockHeldElsewhere(t *testing.T) {
 	if err := lock.Lock(); err != nil {
 		t.Fatal(err)
 	}
-	guarded(claude.Host{}, "", prompt(dir, "first", "never use yarn here"), io.Discard, time.Minute, nil)
+	guarded(claude.Host{}, Command{Host: "claude"}, prompt(dir, "first", "never use yarn here"), io.Discard, time.Minute, nil)
 	if got := lastFailure(t); !strings.Contains(got, "holds the store's lock") {
 		t.Errorf("failure is %q", got)
 	}
@@ -77,7 +77,7 @@ func TestACorrectionSurvivesALockHeldElsewhere(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out bytes.Buffer
-	guarded(claude.Host{}, "", prompt(dir, "second", "add zod with yarn"), &out, time.Minute, nil)
+	guarded(claude.Host{}, Command{Host: "claude"}, prompt(dir, "second", "add zod with yarn"), &out, time.Minute, nil)
 	if !strings.Contains(out.String(), "Never use yarn") {
 		t.Errorf("the next session got %q", out.String())
 	}

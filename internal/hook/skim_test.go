@@ -115,7 +115,7 @@ func (w *twins) outcome(id string, kind host.Kind, fields hosttest.Object) (repl
 	payload, err := w.agent.Payload(hosttest.Session{ID: id, Dir: w.dir}, kind, fields)
 	w.must(err)
 	var out bytes.Buffer
-	guarded(claude.Host{}, "", bytes.NewReader(payload), &out, time.Minute, nil)
+	guarded(claude.Host{}, Command{Host: "claude"}, bytes.NewReader(payload), &out, time.Minute, nil)
 	s, err := session.Open(w.dir, id)
 	w.must(err)
 	saved, _ := os.ReadFile(strings.TrimSuffix(s.BaselinePath(), ".baseline") + ".jsonl")

@@ -140,6 +140,16 @@ type Host interface {
 	Unhooked(transcript string, offset int64) ([]Utterance, int64, error)
 }
 
+// Borrower is a host that also runs the hooks which are registered for another.
+// Its Parse and Render then get those calls too.
+type Borrower interface {
+	// Lender is the name of that other host.
+	Lender() string
+	// Sent reports whether a payload for the lender's hook is this host's. The
+	// environment alone never proves it: the lender may run in this host's shell.
+	Sent(payload []byte) bool
+}
+
 // Compactor is a host that compacts its context without a SessionStart event.
 type Compactor interface {
 	// Compacted reports whether the transcript records a compaction from byte

@@ -1,13 +1,7 @@
 package session
 
 import (
-	"context"
-	"os"
-	"path/filepath"
 	"slices"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"rlhf/internal/guard/cue"
 	"rlhf/internal/jsonl"
@@ -80,17 +74,12 @@ func (s *Session) Quiet(key cue.Key, journals int64) bool {
 // calls made side by side take turns here, or each would give the same lesson.
 // One that cannot get its turn goes ahead: twice is better than never.
 func (s *Session) InTurn(give func()) error {
-	const patience, pause = 200 * time.Millisecond, 2 * time.Millisecond
-	if s.path == "" || os.MkdirAll(filepath.Dir(s.path), 0o700) != nil {
+	if s.path == "" {
 		give()
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
-	lock := flock.New(s.path+".lock", flock.SetPermissions(0o600))
-	if locked, _ := lock.TryLockContext(ctx, pause); locked {
-		defer func() { _ = lock.Unlock() }()
-	}
+	unlock, _ := takeTurn(s.path)
+	defer unlock()
 	if saved, err := jsonl.ReadValues[change](s.path); err == nil {
 		s.held, s.cued, s.deferred = map[string]string{}, cuedState{}, Deferred{}
 		for _, c := range append(saved, s.unsaved...) {

@@ -69,3 +69,10 @@ func decoded(value gjson.Result) gjson.Result {
 	}
 	return value
 }
+
+// Lender names the host whose hooks Cursor runs too.
+func (Host) Lender() string { return "claude" }
+
+// Sent knows a payload by a field that Cursor adds to each. A Claude Code in
+// Cursor's terminal has Cursor's variables, and not that.
+func (Host) Sent(payload []byte) bool { return gjson.GetBytes(payload, "cursor_version").Exists() }

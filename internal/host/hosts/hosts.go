@@ -69,6 +69,16 @@ func Named(name string) (host.Host, error) {
 	return nil, fmt.Errorf("unknown host %q; choose from: %s", name, strings.Join(Names(), ", "))
 }
 
+// Sender returns the host that sent a payload to a hook of the named one.
+func Sender(named host.Host, payload []byte) host.Host {
+	for _, h := range All() {
+		if borrower, ok := h.(host.Borrower); ok && borrower.Lender() == named.Name() && borrower.Sent(payload) {
+			return h
+		}
+	}
+	return named
+}
+
 // Calling returns the host whose shell this process runs in, or nil for a person's.
 func Calling() host.Host {
 	for _, h := range All() {
