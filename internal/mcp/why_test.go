@@ -49,7 +49,7 @@ func TestAnAgentExplainsAndMarksARecall(t *testing.T) {
 func TestToolsFollowAMergedLesson(t *testing.T) {
 	c := connect(t)
 	c.userTeaches(billing)
-	c.userTeaches("Never use yarn here")
+	c.userTeaches("Our yarn scripts are slow")
 	old := c.answer("recall", arguments{"query": "billing"}).Get("lessons.0.id").Str
 	live := c.answer("recall", arguments{"query": "yarn"}).Get("lessons.0.id").Str
 	c.meanwhile(func(mem *app.App) error {
