@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -98,7 +99,7 @@ func TestHowACommandEnded(t *testing.T) {
 
 func TestOnlyAStopThatFollowsAPersonsPromptMayBeSentBack(t *testing.T) {
 	asked := []string{prompted("Add it"), spoke("Done.")}
-	sentBack := append(asked[:2:2], prompted("rlhf: run the tests."), spoke("Ran them."))
+	sentBack := slices.Concat(asked, []string{prompted("rlhf: run the tests."), spoke("Ran them.")})
 	for _, c := range []struct {
 		fields     string
 		lines      []string
@@ -109,7 +110,7 @@ func TestOnlyAStopThatFollowsAPersonsPromptMayBeSentBack(t *testing.T) {
 		{`"status":"error","loop_count":0`, asked, true},
 		{`"status":"completed","loop_count":1`, sentBack, true},
 		{`"status":"completed","loop_count":1`, nil, true},
-		{`"status":"completed","loop_count":1`, append(sentBack[:4:4], asked...), false},
+		{`"status":"completed","loop_count":1`, slices.Concat(sentBack, asked), false},
 	} {
 		path := filepath.ToSlash(write(t, filepath.Join(t.TempDir(), "c1.jsonl"), c.lines...))
 		if got := parse(t, "stop", inShop+`"transcript_path":"`+path+`",`+c.fields); got.Continuing != c.continuing {
