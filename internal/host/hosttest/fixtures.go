@@ -103,7 +103,7 @@ func For(name string) (Fixtures, error) {
 	return Fixtures{}, fmt.Errorf("the host %q has no fixtures; add them to internal/host/hosttest", name)
 }
 
-// EventField, among an event's fields, names another event than that of its Kind.
+// EventField is the field, among an event's own, that names another event than that of its Kind.
 const EventField = "hook_event_name"
 
 // EventName returns the agent's name for an event with these fields.
