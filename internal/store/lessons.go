@@ -25,10 +25,11 @@ func isNotFound(err error) bool { return errors.Is(err, lesson.ErrNotFound) }
 
 func (s *Store) eachRow(where string, args []any, visit func(Row) error) error {
 	var row uint32
-	var body []byte
+	var body string
+	var found Row
 	return s.index.each("SELECT row, body FROM lessons WHERE "+where, args, []any{&row, &body}, func() error {
-		found := Row{Row: row}
-		if err := json.Unmarshal(body, &found.Lesson); err != nil {
+		found = Row{Row: row}
+		if err := decodeLesson(body, &found.Lesson); err != nil {
 			return s.index.damaged(err)
 		}
 		return visit(found)

@@ -6,6 +6,7 @@ package early
 
 import (
 	"os"
+	"runtime/debug"
 
 	"rlhf/internal/boot"
 	"rlhf/internal/guard"
@@ -15,11 +16,15 @@ import (
 // effectOf is set by Finish, and so is there after boot.Need.
 var effectOf guard.EffectOf
 
+// answering is set if the process is a hook call.
+var answering bool
+
 func init() {
 	command, isHook := hook.CommandIn(os.Args[1:])
 	if !isHook {
 		return
 	}
+	answering = true
 	boot.Early(func() {
 		hook.Run(command, os.Stdin, os.Stdout, func(args []string) guard.Effect {
 			boot.Need()
@@ -33,5 +38,9 @@ func init() {
 // returns only if the process is not one.
 func Finish(commands guard.EffectOf) {
 	effectOf = commands
+	if answering {
+		// Few hooks reach the 12 MB that this allows before the first collection.
+		debug.SetGCPercent(300)
+	}
 	boot.Done()
 }
