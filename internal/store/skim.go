@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"rlhf/internal/guard/cue"
@@ -22,6 +21,7 @@ const lookupFile = indexFile + ".lookup"
 // key, starts with its lesson's row.
 const (
 	stampName   = "stamp"
+	cursorName  = "cursor"
 	activeName  = "active"
 	metaName    = "meta "
 	triggerName = "trigger "
@@ -130,80 +130,4 @@ func (s *Store) ActiveLessons() int {
 		return int(binary.LittleEndian.Uint32(values[0]))
 	}
 	return s.indexed().Lessons.Texts
-}
-
-// writeLookup reads the index in one transaction, so that the stamp is true of the rest.
-func (s *Store) writeLookup() error {
-	if s.index.path == "" || s.index.corrupt || !s.state.Journal.current(s.Path(Journal)) {
-		return nil
-	}
-	return lookup.Write(s.Path(lookupFile), func(b *lookup.Builder) error {
-		if err := s.index.script("BEGIN"); err != nil {
-			return err
-		}
-		return errors.Join(s.fillLookup(b), s.index.script("ROLLBACK"))
-	})
-}
-
-func (s *Store) fillLookup(b *lookup.Builder) error {
-	if err := s.loadState(); err != nil {
-		return err
-	}
-	size, modified, err := stat(s.Path(Journal))
-	if err != nil || !s.state.Journal.at(size, modified) {
-		return cmp.Or(err, errors.New("the journal has moved on"))
-	}
-	b.Add(lookup.Key(stampName), []byte(stampOf(size, modified)))
-	b.Add(lookup.Key(activeName), binary.LittleEndian.AppendUint32(nil, uint32(s.state.Lessons.Texts)))
-	return errors.Join(s.copyMeta(b), s.copyTriggers(b), s.copyCues(b))
-}
-
-func (s *Store) copyMeta(b *lookup.Builder) error {
-	var key string
-	var value sql.RawBytes
-	return s.index.each("SELECT key, value FROM meta WHERE key != 'state'", nil, []any{&key, &value}, func() error {
-		b.Add(lookup.Key(metaName+key), value)
-		return nil
-	})
-}
-
-func (s *Store) copyTriggers(b *lookup.Builder) error {
-	var name string
-	var row uint32
-	var body sql.RawBytes
-	// The names that are left out matter only once a guard has tripped.
-	const query = "SELECT name, lesson, body FROM triggers WHERE substr(name, 1, 1) != ?"
-	return s.index.each(query, []any{overriding}, []any{&name, &row, &body}, func() error {
-		b.Add(lookup.Key(triggerName+name), withRow(row, body))
-		return nil
-	})
-}
-
-// copyCues takes as many lessons of each key as Cued gives, in its order.
-func (s *Store) copyCues(b *lookup.Builder) error {
-	var key, broad, row, lastKey, lastBroad int64
-	var version sql.RawBytes
-	var weakestFirst [][]byte
-	flush := func() {
-		most := []int{maxSpecific, maxBroad}[lastBroad&1]
-		for _, value := range slices.Backward(weakestFirst[max(0, len(weakestFirst)-most):]) {
-			b.Add(uint64(lastKey), value) //nolint:gosec // as signed, in reverse
-		}
-		weakestFirst, lastKey, lastBroad = weakestFirst[:0], key, broad
-	}
-	// This is the table's own order, and any other would have SQLite sort it.
-	const query = "SELECT key, broad, lesson, version FROM cues ORDER BY key, broad, worth, lesson"
-	err := s.index.each(query, nil, []any{&key, &broad, &row, &version}, func() error {
-		if key != lastKey || broad != lastBroad {
-			flush()
-		}
-		weakestFirst = append(weakestFirst, withRow(uint32(row), version)) //nolint:gosec // rows are 32 bits
-		return nil
-	})
-	flush()
-	return err
-}
-
-func withRow(row uint32, rest []byte) []byte {
-	return append(binary.LittleEndian.AppendUint32(make([]byte, 0, rowSize+len(rest)), row), rest...)
 }

@@ -78,26 +78,45 @@ func (f *File) Close() error { return f.mapped.Unmap() }
 
 // Find appends the values of a key, in the order in which they were added.
 func (f *File) Find(values [][]byte, key uint64) ([][]byte, error) {
-	buckets := len(f.slots) / slotSize
-	bucket := bucketOf(key, buckets)
+	err := f.eachIn(bucketOf(key, f.buckets()), func(filed uint64, value []byte) {
+		if filed == key {
+			values = append(values, value)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return values, nil
+}
+
+// Each visits every value, and so checks the whole file.
+func (f *File) Each(visit func(key uint64, value []byte)) error {
+	for bucket := range f.buckets() {
+		if err := f.eachIn(bucket, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *File) buckets() int { return len(f.slots) / slotSize }
+
+func (f *File) eachIn(bucket int, visit func(key uint64, value []byte)) error {
 	slot := f.slots[bucket*slotSize:]
 	start, end := uint32(0), binary.LittleEndian.Uint32(slot)
 	if bucket > 0 {
 		start = binary.LittleEndian.Uint32(f.slots[(bucket-1)*slotSize:])
 	}
-	if start > end || int64(end) > int64(len(f.entries)) || sum(f.entries[start:end], bucket, buckets) != binary.LittleEndian.Uint32(slot[4:]) {
-		return nil, ErrDamaged
+	if start > end || int64(end) > int64(len(f.entries)) || sum(f.entries[start:end], bucket, f.buckets()) != binary.LittleEndian.Uint32(slot[4:]) {
+		return ErrDamaged
 	}
-	for rest := f.entries[start:end]; len(rest) > 0; {
+	for rest := f.entries[start:end]; len(rest) > 0; rest = rest[sizeOf(rest):] {
 		if len(rest) < entryHead || sizeOf(rest) > len(rest) {
-			return nil, ErrDamaged
+			return ErrDamaged
 		}
-		if binary.LittleEndian.Uint64(rest) == key {
-			values = append(values, rest[entryHead:sizeOf(rest)])
-		}
-		rest = rest[sizeOf(rest):]
+		visit(binary.LittleEndian.Uint64(rest), rest[entryHead:sizeOf(rest)])
 	}
-	return values, nil
+	return nil
 }
 
 func sizeOf(entry []byte) int { return entryHead + int(binary.LittleEndian.Uint32(entry[keySize:])) }

@@ -21,6 +21,21 @@ func (b *Builder) Add(key uint64, value []byte) {
 	b.count++
 }
 
+// Inherit adds what a sound file has under the wanted keys, other than those that were added before.
+func (b *Builder) Inherit(from *File, wanted func(key uint64) bool) {
+	added := map[uint64]bool{}
+	for rest := b.entries; len(rest) > 0; rest = rest[sizeOf(rest):] {
+		added[binary.LittleEndian.Uint64(rest)] = true
+	}
+	// The room to spare is for what has changed.
+	b.entries = append(make([]byte, 0, len(b.entries)+len(from.entries)*9/8), b.entries...)
+	_ = from.Each(func(key uint64, value []byte) { // the caller has checked it
+		if !added[key] && wanted(key) {
+			b.Add(key, value)
+		}
+	})
+}
+
 func (b *Builder) bytes() []byte {
 	buckets := b.count/2 + 1
 	each := func(visit func(bucket int, entry []byte)) {
