@@ -56,7 +56,7 @@ func (c *call) handle(ctx context.Context) {
 	}
 	c.failed(c.memory.ConfigErr)
 	if c.event.Kind == host.SessionStart && !twin && c.memory.Own.Exists() {
-		c.memory.Recaller.AskGit(ctx)
+		c.memory.Recaller.ExpectBriefing(ctx)
 	}
 	if c.event.Kind == host.Prompt && !twin {
 		c.readPrompt()

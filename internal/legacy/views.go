@@ -142,11 +142,11 @@ func (f Files) patchViews(string) error {
 }
 
 func (f Files) writeMarkdown(markdown oldfile.Markdown) error {
-	shown, err := f.mem.Own.MostSalient("", oldfile.MarkdownLimit)
+	now := f.mem.Now()
+	shown, err := f.mem.Own.MostSalient("", oldfile.MarkdownLimit, now)
 	if err != nil {
 		return err
 	}
-	now := f.mem.Now()
 	slices.SortStableFunc(shown, func(a, b lesson.Lesson) int { return cmp.Compare(b.Salience(now), a.Salience(now)) })
 	return replaceFile(f.mem.Own.Path(oldfile.MarkdownFile), markdown.Render(shown[:min(len(shown), oldfile.MarkdownLimit)], f.mem.Own.ActiveLessons()))
 }

@@ -11,11 +11,14 @@ import (
 	"rlhf/internal/guard/cue"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/store"
 )
 
 // Salient returns the most salient lessons of a scene, or of any scene.
 func (r *Recaller) Salient(scene string, limit int) ([]memory.Entry, error) {
-	return r.salient(limit, func(holder *memory.Store) ([]lesson.Lesson, error) { return holder.MostSalient(scene, limit) })
+	return r.salient(limit, func(holder *memory.Store) ([]lesson.Lesson, error) {
+		return holder.MostSalient(scene, limit, holder.Now())
+	})
 }
 
 func (r *Recaller) salient(limit int, from func(*memory.Store) ([]lesson.Lesson, error)) ([]memory.Entry, error) {
@@ -25,6 +28,7 @@ func (r *Recaller) salient(limit int, from func(*memory.Store) ([]lesson.Lesson,
 		if err != nil {
 			return nil, err
 		}
+		entries = slices.Grow(entries, len(lessons))
 		for _, l := range lessons {
 			entry := holder.Entry(l)
 			if entry.Salience >= lesson.RecallFrom && (holder == r.mem.Own || indexOf(entries, l.ID) < 0) && overrider(holder, l) == "" {
@@ -49,9 +53,17 @@ const (
 	maxBriefed = 150
 )
 
-// AskGit starts finding the changed files, which takes longer than all the
-// rest of a Briefing. Calling it before catching up lets the two overlap.
-func (r *Recaller) AskGit(ctx context.Context) {
+// ExpectBriefing starts git before the indexes are opened, if the journal is so
+// long that its lessons are unlikely all to fit. Git takes longer than all the rest.
+func (r *Recaller) ExpectBriefing(ctx context.Context) {
+	// A lesson takes about this many times as much in the journal as in a note.
+	const overhead = 6
+	if size, _ := r.mem.Own.Size(store.Journal); size > overhead*int64(r.settings.SessionBudget) {
+		r.askGit(ctx)
+	}
+}
+
+func (r *Recaller) askGit(ctx context.Context) {
 	if r.changedFiles != nil {
 		return
 	}
@@ -63,23 +75,41 @@ func (r *Recaller) AskGit(ctx context.Context) {
 	go r.changedFiles()
 }
 
+// candidate is a lesson that a briefing may hold.
+type candidate struct {
+	*memory.Entry
+	need cue.Need
+	// lift is how much it bears on the work in hand.
+	lift, worth float64
+}
+
+func find(candidates []candidate, id string) int {
+	return slices.IndexFunc(candidates, func(c candidate) bool { return c.ID == id })
+}
+
 // neededAtStart returns the most salient lessons of each need, as far as the limit leaves room for them.
-func (r *Recaller) neededAtStart(limit int) (entries []memory.Entry, _ error) {
+func (r *Recaller) neededAtStart(limit int) (candidates []candidate, _ error) {
 	for _, need := range []cue.Need{cue.Needed, cue.Useful, cue.Comes, cue.Enforced} {
 		room := limit
 		if r.canWait(need) {
-			room -= len(entries)
+			room -= len(candidates)
 		}
 		if room <= 0 {
 			break
 		}
-		more, err := r.salient(room, func(holder *memory.Store) ([]lesson.Lesson, error) { return holder.MostSalientWith(need, room) })
+		more, err := r.salient(room, func(holder *memory.Store) ([]lesson.Lesson, error) {
+			return holder.MostSalientWith(need, room, holder.Now())
+		})
 		if err != nil {
 			return nil, err
 		}
-		entries = append(entries, slices.DeleteFunc(more, func(e memory.Entry) bool { return indexOf(entries, e.ID) >= 0 })...)
+		for i := range more {
+			if find(candidates, more[i].ID) < 0 {
+				candidates = append(candidates, candidate{Entry: &more[i], need: need})
+			}
+		}
 	}
-	return entries, nil
+	return candidates, nil
 }
 
 // canWait reports whether something else sees to the lessons of a need.
@@ -94,58 +124,73 @@ func (r *Recaller) Briefing(ctx context.Context) ([]lesson.Lesson, error) {
 	if r.mem.ActiveLessons() == 0 {
 		return nil, nil
 	}
-	r.AskGit(ctx)
 	limit := min(maxBriefed, r.settings.SessionBudget/shortNote+1)
-	entries, err := r.neededAtStart(limit)
+	candidates, err := r.neededAtStart(limit)
 	if err != nil {
 		return nil, err
 	}
+	var changed []string
+	if !r.allFit(candidates) {
+		r.askGit(ctx)
+		changed = r.changedFiles()
+	}
 	branch := r.mem.Project.Branch()
-	branchScene := r.mem.Labels.Label(describeWork(branch, nil), lesson.None).Scene
-	work := describeWork(branch, r.changedFiles())
+	work := describeWork(branch, changed)
 	weak := 0.15
 	hits, err := r.search(Query{Text: work, Limit: limit/4 + 1, Threshold: &weak, KeywordOnly: true}, r.byWording)
 	if err != nil {
 		return nil, err
 	}
-	lift := map[string]float64{}
-	for _, hit := range hits {
-		if lift[hit.ID] = hit.Score; indexOf(entries, hit.ID) < 0 {
-			entries = append(entries, hit.Entry)
+	for i, hit := range hits {
+		if at := find(candidates, hit.ID); at >= 0 {
+			candidates[at].lift = hit.Score
+		} else {
+			candidates = append(candidates, candidate{Entry: &hits[i].Entry, need: cue.NeedAtStart(hit.Lesson), lift: hit.Score})
 		}
 	}
-	scene := r.mem.Labels.Label(work, lesson.None).Scene
-	importance := func(e memory.Entry) float64 {
-		worth := e.Salience + lift[e.ID]
-		if e.Scene != lesson.General && (e.Scene == scene || e.Scene == branchScene) {
-			worth += 0.1
-		}
-		if e.Severity == lesson.Critical {
-			worth += 0.2
-		}
-		switch need := cue.NeedAtStart(e.Lesson); {
-		case e.Pinned:
-			worth += 2
-		case r.canWait(need):
-			worth -= 3
-		case need != cue.Needed && e.Type == lesson.Preference:
-			// More often than other lessons, a preference holds for all work.
-			worth -= 0.05
-		case need != cue.Needed:
-			worth -= 0.15
-		}
-		return worth
+	scenes := []string{r.mem.Labels.Label(work, lesson.None).Scene, r.mem.Labels.Label(describeWork(branch, nil), lesson.None).Scene}
+	for i, c := range candidates {
+		candidates[i].worth = r.importance(c, scenes)
 	}
-	worth := make(map[string]float64, len(entries))
-	for _, entry := range entries {
-		worth[entry.ID] = importance(entry)
-	}
-	slices.SortStableFunc(entries, func(a, b memory.Entry) int { return cmp.Compare(worth[b.ID], worth[a.ID]) })
-	lessons := make([]lesson.Lesson, len(entries))
-	for i, entry := range entries {
-		lessons[i] = entry.Lesson
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.worth, a.worth) })
+	lessons := make([]lesson.Lesson, len(candidates))
+	for i, c := range candidates {
+		lessons[i] = c.Lesson
 	}
 	return welcomeAtStart(lessons), nil
+}
+
+// allFit reports whether every lesson will be told, so that git's answer could change only their order.
+func (r *Recaller) allFit(candidates []candidate) bool {
+	if len(candidates) < r.mem.ActiveLessons() {
+		return false
+	}
+	// Every host takes this much, and a hook may put a request of its own first.
+	const belowAnyCap, request = 4000, 700
+	budget := Budget{Chars: min(r.settings.SessionBudget, belowAnyCap) - request}
+	return budget.spend(opening+closing) && !slices.ContainsFunc(candidates, func(c candidate) bool { return !budget.spend(note(c.Lesson)) })
+}
+
+func (r *Recaller) importance(c candidate, scenes []string) float64 {
+	worth := c.Salience + c.lift
+	if c.Scene != lesson.General && slices.Contains(scenes, c.Scene) {
+		worth += 0.1
+	}
+	if c.Severity == lesson.Critical {
+		worth += 0.2
+	}
+	switch {
+	case c.Pinned:
+		worth += 2
+	case r.canWait(c.need):
+		worth -= 3
+	case c.need != cue.Needed && c.Type == lesson.Preference:
+		// More often than other lessons, a preference holds for all work.
+		worth -= 0.05
+	case c.need != cue.Needed:
+		worth -= 0.15
+	}
+	return worth
 }
 
 // describeWork words what the project is doing now. A trunk's name says nothing.

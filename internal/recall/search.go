@@ -23,7 +23,7 @@ type Recaller struct {
 	settings config.Config
 	// searches wait for Close.
 	searches []queryMetric
-	// changedFiles waits for the answer that AskGit asked for.
+	// changedFiles waits for the answer that askGit asked for.
 	changedFiles func() []string
 }
 

@@ -20,7 +20,7 @@ const (
 
 // Suggestions returns the lessons that seem to hold everywhere.
 func (s *Sharer) Suggestions() ([]Suggestion, error) {
-	lessons, err := s.mem.Own.MostSalient("", comparedLessons)
+	lessons, err := s.mem.Own.MostSalient("", comparedLessons, s.mem.Now())
 	return s.AlsoLearned(lessons...), err
 }
 

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"rlhf/internal/guard/cue"
-	"rlhf/internal/lesson"
 )
 
 // saveCues lets a tool call load only the lessons that it could bring.
@@ -84,12 +83,4 @@ func (s *Store) Cued(keys []cue.Key) (found []Candidate, err error) {
 		}
 	}
 	return found, err
-}
-
-// MostSalientWith is MostSalient for the lessons of one need.
-func (s *Store) MostSalientWith(need cue.Need, limit int) ([]lesson.Lesson, error) {
-	const where = "status = 'active' AND need = ?1 AND fades = ?2 ORDER BY rank DESC, row DESC LIMIT ?3"
-	steady, steadyErr := s.lessons(where, int(need), false, limit)
-	fading, err := s.lessons(where, int(need), true, limit)
-	return append(steady, fading...), errors.Join(steadyErr, err)
 }

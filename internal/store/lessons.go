@@ -122,15 +122,6 @@ func (s *Store) EachLesson(visit func(lesson.Lesson) error) error {
 	return s.eachRow("1 ORDER BY row", nil, func(e Row) error { return visit(e.Lesson) })
 }
 
-// MostSalient returns active lessons of a scene, or of any scene, among which
-// are the limit most salient.
-func (s *Store) MostSalient(scene string, limit int) ([]lesson.Lesson, error) {
-	const where = "status = 'active' AND fades = ?1 AND (?2 = '' OR scene = ?2) ORDER BY rank DESC, row DESC LIMIT ?3"
-	steady, steadyErr := s.lessons(where, false, scene, limit)
-	fading, err := s.lessons(where, true, scene, limit)
-	return append(steady, fading...), errors.Join(steadyErr, err)
-}
-
 // Faded returns up to limit active lessons that are due for the archive.
 func (s *Store) Faded(limit int, now time.Time) ([]lesson.Lesson, error) {
 	return s.lessons("status IN ('active', 'session') AND fades = 1 AND rank < ? LIMIT ?", lesson.FadingRank(lesson.ArchiveBelow, now), limit)

@@ -32,9 +32,24 @@ func ReadAll(r io.Reader, limit int64) ([]byte, error) {
 // OneLine collapses white space, and drops the control characters that could
 // drive a terminal.
 func OneLine(text string) string {
+	if isPlainLine(text) {
+		return text
+	}
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r)
 	}), " ")
+}
+
+// isPlainLine reports whether text is printable ASCII words with single spaces between them.
+func isPlainLine(text string) bool {
+	last := byte(' ')
+	for _, b := range []byte(text) {
+		if b < ' ' || b > '~' || b == ' ' && last == ' ' {
+			return false
+		}
+		last = b
+	}
+	return last != ' '
 }
 
 // Clip shortens text to at most limit characters, at a word's end where one
