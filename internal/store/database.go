@@ -27,10 +27,19 @@ type database struct {
 	open   func() (*database, error)
 }
 
+// A hook reads most pages once, and to use a page of memory again is far cheaper
+// than to touch a new one. The large cache is for long writes. All are in pages.
+const (
+	smallCache = "48"
+	largeCache = "8000"
+	// spillFrom keeps a transaction's pages in memory, even with the small cache.
+	spillFrom = largeCache
+)
+
 func openDatabase(path string) (*database, error) {
 	name := ":memory:"
 	if path != "" {
-		name = fileURI(filepath.ToSlash(path)) + "?mode=rw&_pragma=busy_timeout(5000)"
+		name = fileURI(filepath.ToSlash(path)) + "?mode=rw&_pragma=busy_timeout(5000)&_pragma=cache_size(" + smallCache + ")"
 	}
 	boot.Need()
 	pool, err := sql.Open("sqlite", name)

@@ -82,6 +82,10 @@ func (s *Store) locked(ctx context.Context, work func() error) error {
 	if err := s.Create(); err != nil {
 		return err
 	}
+	cache := largeCache
+	if _, hurried := ctx.Deadline(); hurried && !s.farBehind() {
+		cache = smallCache
+	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	release, err := s.lock(ctx, storeLock)
@@ -94,10 +98,18 @@ func (s *Store) locked(ctx context.Context, work func() error) error {
 	}
 	// The logs are the truth, so the index need not wait for the disk on
 	// every commit.
-	if err := s.index.script("PRAGMA synchronous=NORMAL; PRAGMA cache_size=-32000"); err != nil {
+	if err := s.index.script("PRAGMA synchronous=NORMAL; PRAGMA cache_spill=" + spillFrom + "; PRAGMA cache_size=" + cache); err != nil {
 		return err
 	}
 	return work()
+}
+
+// farBehind reports whether the logs have grown by more than a turn's worth.
+func (s *Store) farBehind() bool {
+	const turn = 64 << 10
+	journal, _ := s.Size(Journal)
+	feedback, _ := s.Size(FeedbackLog)
+	return journal-s.state.Journal.Offset+feedback-s.state.Feedback.Offset > turn
 }
 
 func (s *Store) current() bool {
