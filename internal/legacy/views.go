@@ -2,7 +2,6 @@ package legacy
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -124,31 +123,46 @@ func (f Files) rewriteViews(imported string) error {
 	if imported != f.viewStamp() {
 		return errEditedMeanwhile
 	}
-	return errors.Join(f.writeMarkdown(markdown), replaceFile(f.mem.Own.Path(oldfile.CellsFile), cells))
+	return errors.Join(f.writeMarkdown(markdown, nil), replaceFile(f.mem.Own.Path(oldfile.CellsFile), cells))
 }
 
 // patchViews is for files that are as we last wrote them.
-func (f Files) patchViews(string) error {
+func (f Files) patchViews(imported string) error {
 	var changed []lesson.Lesson
 	changedErr := f.mem.Own.EachChanged(func(l lesson.Lesson) error { changed = append(changed, l); return nil })
+	revised, revisedErr := f.mem.Own.HasRevised()
 	data, err := oldfile.ReadFile(f.mem.Own.Path(oldfile.MarkdownFile))
-	if err := errors.Join(changedErr, err); err != nil {
+	if err := errors.Join(changedErr, revisedErr, err); err != nil {
 		return err
 	}
-	return errors.Join(
-		f.writeMarkdown(oldfile.ParseMarkdown(data, oldfile.NewStock(nil))),
-		oldfile.PatchCells(f.mem.Own.Path(oldfile.CellsFile), changed, f.mem.Now()),
-	)
+	if imported != f.viewStamp() {
+		return errEditedMeanwhile
+	}
+	patch := oldfile.AddCells
+	if revised {
+		patch = oldfile.PatchCells
+	}
+	return errors.Join(f.writeMarkdown(oldfile.ParseOwnMarkdown(data)), patch(f.mem.Own.Path(oldfile.CellsFile), changed, f.mem.Now()))
 }
 
-func (f Files) writeMarkdown(markdown oldfile.Markdown) error {
-	now := f.mem.Now()
-	shown, err := f.mem.Own.MostSalient("", oldfile.MarkdownLimit, now)
+// writeMarkdown reads only the lessons that have changed, or that were not shown before.
+func (f Files) writeMarkdown(markdown oldfile.Markdown, before map[string]oldfile.Shown) error {
+	ranked, err := f.mem.Own.BySalience(oldfile.MarkdownLimit, f.mem.Now())
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(shown, func(a, b lesson.Lesson) int { return cmp.Compare(b.Salience(now), a.Salience(now)) })
-	return replaceFile(f.mem.Own.Path(oldfile.MarkdownFile), markdown.Render(shown[:min(len(shown), oldfile.MarkdownLimit)], f.mem.Own.ActiveLessons()))
+	shown := make([]oldfile.Shown, len(ranked))
+	for i, r := range ranked {
+		var known bool
+		if shown[i], known = before[r.ID]; !known || r.Changed {
+			l, err := f.mem.Own.Lesson(r.ID)
+			if err != nil {
+				return err
+			}
+			shown[i] = oldfile.Show(l)
+		}
+	}
+	return replaceFile(f.mem.Own.Path(oldfile.MarkdownFile), markdown.Render(shown, f.mem.Own.ActiveLessons()))
 }
 
 func (f Files) writeLessonFiles(tx *store.Tx) error {

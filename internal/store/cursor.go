@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"errors"
 	"hash/crc32"
 	"io"
@@ -112,6 +113,12 @@ func (c *cursor) advance(path string, size, modified int64, limit int, visit fun
 
 // lineAt reads the line that starts at an offset.
 func lineAt(file io.ReaderAt, start int64) ([]byte, error) {
+	// Most lines are short, and a hook pays for each page of a larger buffer.
+	head := make([]byte, 2<<10)
+	n, _ := file.ReadAt(head, start)
+	if line, _, whole := bytes.Cut(head[:n], []byte("\n")); whole {
+		return line, nil
+	}
 	for line, err := range jsonl.Lines(io.NewSectionReader(file, start, 1<<62)) {
 		return line.Bytes, err
 	}

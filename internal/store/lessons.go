@@ -59,9 +59,10 @@ func (tx *Tx) saveLesson(before, after Row) error {
 		return err
 	}
 	was, is := withRequests(before.Lesson), withRequests(after.Lesson)
+	// Since MarkUnchanged, changed is 1 for a lesson that was there before, and 2 for a new one.
 	const upsert = `INSERT INTO lessons (id, status, fades, rank, scene, changed, body, unembedded, unreviewed, need)
-		VALUES (?1, ?2, ?3, ?4, ?5, 1, ?6, 1, ?8, ?9)
-		ON CONFLICT (id) DO UPDATE SET status = ?2, fades = ?3, rank = ?4, scene = ?5, changed = 1, body = ?6, unembedded = unembedded OR ?7, unreviewed = ?8, need = ?9
+		VALUES (?1, ?2, ?3, ?4, ?5, 2, ?6, 1, ?8, ?9)
+		ON CONFLICT (id) DO UPDATE SET status = ?2, fades = ?3, rank = ?4, scene = ?5, changed = max(changed, 1), body = ?6, unembedded = unembedded OR ?7, unreviewed = ?8, need = ?9
 		RETURNING row`
 	args := []any{after.ID, string(after.Status), after.Fades(), after.Rank(), after.Scene, string(body), was != is, after.AwaitsReview(), int(cue.NeedAtStart(after.Lesson))}
 	if _, err := tx.index.one(upsert, args, &after.Row); err != nil {
@@ -148,6 +149,11 @@ func (s *Store) Citing(feedbackID string) ([]lesson.Lesson, error) {
 // HasChanged reports whether any lesson has changed since MarkUnchanged.
 func (s *Store) HasChanged() (bool, error) {
 	return s.index.one("SELECT 1 FROM lessons WHERE changed LIMIT 1", nil, new(int))
+}
+
+// HasRevised is HasChanged, less the lessons that are new since.
+func (s *Store) HasRevised() (bool, error) {
+	return s.index.one("SELECT 1 FROM lessons WHERE changed AND changed = 1 LIMIT 1", nil, new(int))
 }
 
 // EachChanged visits the lessons that have changed since MarkUnchanged.

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"rlhf/internal/guard/cue"
@@ -41,4 +43,34 @@ func (s *Store) mostSalient(condition string, value any, limit int, now time.Tim
 	}
 	err := s.eachRow(where, []any{value, true, leastRank, limit}, collect)
 	return found, err
+}
+
+// Listed names a lesson, and says whether it has changed since MarkUnchanged.
+type Listed struct {
+	ID      string
+	Changed bool
+	rank    float64
+}
+
+// BySalience lists the most salient active lessons in order, without reading them.
+func (s *Store) BySalience(limit int, now time.Time) (found []Listed, _ error) {
+	const query = "SELECT id, changed != 0, rank FROM lessons WHERE status = 'active' AND fades = ? AND rank > ? ORDER BY rank DESC, row DESC LIMIT ?"
+	var next Listed
+	columns := []any{&next.ID, &next.Changed, &next.rank}
+	err := s.index.each(query, []any{false, -math.MaxFloat64, limit}, columns, func() error {
+		// This is the rank of an equal lesson that fades, and a second more to win the tie.
+		next.rank = lesson.FadingRank(min(next.rank, 1), now.Add(time.Second))
+		found = append(found, next)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	leastRank := -math.MaxFloat64
+	if limit > 0 && len(found) == limit {
+		leastRank = found[limit-1].rank
+	}
+	err = s.index.each(query, []any{true, leastRank, limit}, columns, func() error { found = append(found, next); return nil })
+	slices.SortStableFunc(found, func(a, b Listed) int { return cmp.Compare(b.rank, a.rank) })
+	return found[:min(limit, len(found))], err
 }

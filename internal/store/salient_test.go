@@ -34,5 +34,16 @@ func TestMostSalientMissesNone(t *testing.T) {
 		if slices.Sort(got); len(got) < limit || !slices.Equal(got[:limit], all[:limit]) {
 			t.Fatalf("the first %d: got %v, want %v", limit, got, all[:limit])
 		}
+		listed, err := s.BySalience(limit, now)
+		must(t, err)
+		got = nil
+		for _, each := range listed {
+			l, err := s.Lesson(each.ID)
+			must(t, err)
+			got = append(got, -l.Salience(now))
+		}
+		if !slices.Equal(got, all[:limit]) {
+			t.Fatalf("the first %d in order: got %v, want %v", limit, got, all[:limit])
+		}
 	}
 }

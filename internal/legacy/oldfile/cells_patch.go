@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"slices"
 	"time"
 
 	"rlhf/internal/jsonl"
@@ -15,21 +16,27 @@ import (
 // white space beside its neighbour, which every JSON reader skips.
 func PatchCells(path string, changed []lesson.Lesson, now time.Time) error {
 	outdated := map[string]bool{}
-	var active []lesson.Lesson
 	for _, l := range changed {
-		if outdated[l.ID] = true; l.Status == lesson.Active {
-			active = append(active, l)
-		}
+		outdated[l.ID] = true
 	}
-	lines, err := RenderCells(active, nil, now)
-	if err != nil || len(changed) == 0 {
-		return err
+	if len(changed) == 0 {
+		return nil
 	}
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(blankCells(file, outdated), file.Close()); err != nil || len(lines) == 0 {
+	if err := errors.Join(blankCells(file, outdated), file.Close()); err != nil {
+		return err
+	}
+	return AddCells(path, changed, now)
+}
+
+// AddCells is PatchCells for lessons that the file has never held, and need not read it.
+func AddCells(path string, added []lesson.Lesson, now time.Time) error {
+	active := slices.DeleteFunc(slices.Clone(added), func(l lesson.Lesson) bool { return l.Status != lesson.Active })
+	lines, err := RenderCells(active, nil, now)
+	if err != nil || len(lines) == 0 {
 		return err
 	}
 	return jsonl.Note(path, lines)

@@ -63,7 +63,7 @@ func FuzzMarkdown(f *testing.F) {
 	f.Add("# Lessons\r\n\r\n## MISTAKE: a\r\n\r\n- Never push to main\r\n```\r\n## b\r\n```\r\n")
 	f.Add("# Lessons Learned\n\n> Auto-generated from feedback\n\n## Critical\n\n### Git: error\n**What went wrong:** a\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		stock, shown := NewStock(nil), []lesson.Lesson{{ID: "0f28d6a142", Draft: lesson.Draft{Text: "Use pnpm"}}}
+		stock, shown := NewStock(nil), []Shown{Show(lesson.Lesson{ID: "0f28d6a142", Draft: lesson.Draft{Text: "Use pnpm"}})}
 		once := ParseMarkdown([]byte(text), stock).Render(shown, 1)
 		if twice := ParseMarkdown(once, stock).Render(shown, 1); !bytes.Equal(once, twice) {
 			t.Errorf("%q became %q", once, twice)

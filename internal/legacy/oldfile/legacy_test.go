@@ -153,12 +153,42 @@ func TestGeneratedMarkdown(t *testing.T) {
 	}
 }
 
+func showAll(lessons []lesson.Lesson) (shown []Shown) {
+	for _, l := range lessons[:min(len(lessons), MarkdownLimit)] {
+		shown = append(shown, Show(l))
+	}
+	return shown
+}
+
+func TestOurOwnMarkdownGivesBackWhatItShows(t *testing.T) {
+	awkward := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{blockEnd, "## 🚨 Critical Priority", "a\n*Domain: b | ID: l0*", "---"}))
+	rapid.Check(t, func(t *rapid.T) {
+		var lessons []lesson.Lesson
+		for i, text := range rapid.SliceOfN(awkward, 0, 5).Draw(t, "lessons") {
+			l := lesson.Lesson{ID: fmt.Sprint("l", i), Draft: lesson.Draft{Text: text, Mistake: text}}
+			l.Severity = rapid.SampledFrom(lesson.Severities).Draw(t, "severity")
+			lessons = append(lessons, l)
+		}
+		written := rapid.SampledFrom([]string{"", "# Mine\r\n\r\n- A note\r\n", "- Before\n" + blockStart + "\n" + blockEnd + "\n## After\n"}).Draw(t, "written")
+		view := ParseMarkdown([]byte(written), Stock{}).Render(showAll(lessons), 9)
+
+		m, byID := ParseOwnMarkdown(view)
+		var again []Shown
+		for _, l := range lessons {
+			again = append(again, byID[l.ID])
+		}
+		if got := m.Render(again, 9); !bytes.Equal(got, view) || len(byID) != len(lessons) {
+			t.Fatalf("got\n%s\nwant\n%s", got, view)
+		}
+	})
+}
+
 func TestMarkdownShowsTheMostSalient(t *testing.T) {
 	lessons := make([]lesson.Lesson, MarkdownLimit+2)
 	for i := range lessons {
 		lessons[i].Text = fmt.Sprintf("rule %d.", i)
 	}
-	view := string(Markdown{}.Render(lessons[:min(len(lessons), MarkdownLimit)], len(lessons)))
+	view := string(Markdown{}.Render(showAll(lessons), len(lessons)))
 	if !strings.Contains(view, "rule 299.") || strings.Contains(view, "rule 300.") || !strings.Contains(view, "2 more") {
 		t.Errorf("the view ends:\n%s", view[len(view)-500:])
 	}
@@ -172,15 +202,15 @@ func TestALineAddedAnywhereIsKeptOnce(t *testing.T) {
 			lessons = append(lessons, lesson.Lesson{Type: lesson.Risk, Draft: lesson.Draft{Text: text, Mistake: text}})
 		}
 		const note = "- Deploy from the release branch only"
-		lines := strings.Split(string(Markdown{}.Render(lessons[:min(len(lessons), MarkdownLimit)], len(lessons))), "\n")
+		lines := strings.Split(string(Markdown{}.Render(showAll(lessons), len(lessons))), "\n")
 		lines = slices.Insert(lines, rapid.IntRange(1, len(lines)).Draw(t, "line"), note)
 
 		m := ParseMarkdown([]byte(strings.Join(lines, "\n")), Stock{})
-		view := m.Render(lessons[:min(len(lessons), MarkdownLimit)], len(lessons))
+		view := m.Render(showAll(lessons), len(lessons))
 		if !slices.Equal(texts(m.Entries), []string{note[2:]}) || bytes.Count(view, []byte(note)) != 1 {
 			t.Fatalf("got %q and\n%s", texts(m.Entries), view)
 		}
-		if again := ParseMarkdown(view, Stock{}).Render(lessons[:min(len(lessons), MarkdownLimit)], len(lessons)); !bytes.Equal(again, view) {
+		if again := ParseMarkdown(view, Stock{}).Render(showAll(lessons), len(lessons)); !bytes.Equal(again, view) {
 			t.Fatalf("a second rewrite changed the file:\n%s", again)
 		}
 	})

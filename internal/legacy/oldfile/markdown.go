@@ -18,11 +18,7 @@ type Markdown struct {
 // ParseMarkdown reads a hand-written file, a generated one, or a mixture.
 func ParseMarkdown(data []byte, stock Stock) Markdown {
 	m := Markdown{crlf: bytes.Contains(data, []byte("\r\n"))}
-	var lines []string
-	for line := range strings.Lines(string(data)) {
-		lines = append(lines, strings.TrimRight(line, "\r\n"))
-	}
-	m.before, m.after = withoutBlock(lines)
+	m.before, m.after = withoutBlock(linesOf(data))
 	if start := slices.IndexFunc(m.before, isGeneratedNotice); start >= 0 && hasGeneratedLayout(m.before[start:]) {
 		var written []string
 		m.Entries, written = parseGenerated(m.before[start+1:], stock)
@@ -31,6 +27,14 @@ func ParseMarkdown(data []byte, stock Stock) Markdown {
 	m.before, m.after = trimBlank(m.before), trimBlank(m.after)
 	m.Entries = slices.Concat(m.Entries, parseWritten(m.before, stock), parseWritten(m.after, stock))
 	return m
+}
+
+func linesOf(data []byte) []string {
+	lines := make([]string, 0, bytes.Count(data, []byte("\n"))+1)
+	for line := range strings.Lines(string(data)) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
+	}
+	return lines
 }
 
 // withoutBlock removes the lines that we wrote. Whatever a person added or

@@ -14,6 +14,7 @@ const (
 	wrongLabel      = "**What went wrong:**"
 	preventionLabel = "**Prevention:**"
 	domainLabel     = "*Domain:"
+	idLabel         = " | ID: "
 	updatedLabel    = "Last updated:"
 )
 
