@@ -87,3 +87,9 @@ func TestRelatedTasksDoNotRepeat(t *testing.T) {
 		t.Errorf("%d different tasks of %d", len(seen), len(p.lessons))
 	}
 }
+
+func TestEveryContestHasItsScenario(t *testing.T) {
+	if _, err := (rivals{}).scenarios(); err != nil {
+		t.Error(err)
+	}
+}

@@ -102,7 +102,7 @@ func (p *project) denies(stdout []byte) error {
 func withGuards(prepare func(session) (trial, error)) func(*project) (trial, error) {
 	return func(p *project) (trial, error) {
 		if p.forbidden == "" {
-			if err := p.addGuards(); err != nil {
+			if _, err := p.addGuards(guardCount); err != nil {
 				return trial{}, err
 			}
 		}
@@ -115,10 +115,11 @@ func withGuards(prepare func(session) (trial, error)) func(*project) (trial, err
 }
 
 // addGuards guards lessons that the store has, so that its size stays the same.
-func (p *project) addGuards() error {
-	out, _, err := p.run(nil, p.tools.rlhf, "list", "--json", "-n", strconv.Itoa(guardCount))
+// It returns the flags of each guard.
+func (p *project) addGuards(count int) (added [][]string, _ error) {
+	out, _, err := p.run(nil, p.tools.rlhf, "list", "--json", "-n", strconv.Itoa(count))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for i, id := range gjson.GetBytes(out, "#.id").Array() {
 		flags := slices.Clone(guardShapes[i%len(guardShapes)])
@@ -126,11 +127,12 @@ func (p *project) addGuards() error {
 			flags[j] = p.text.expand(flags[j])
 		}
 		if _, _, err := p.run(nil, append([]string{p.tools.rlhf, "guard", "add", "--mode", "deny", "--lesson", id.Str}, flags...)...); err != nil {
-			return fmt.Errorf("add guard %d: %w", i+1, err)
+			return nil, fmt.Errorf("add guard %d: %w", i+1, err)
 		}
 		if i == 0 {
 			p.forbidden = flags[1]
 		}
+		added = append(added, flags)
 	}
-	return nil
+	return added, nil
 }

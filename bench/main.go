@@ -1,6 +1,6 @@
 // Command bench times rlhf beside what it should be compared with.
 //
-//	go run ./bench [flags] [hooks|encode|query|learn|backfill|sync|scale]
+//	go run ./bench [flags] [hooks|encode|query|learn|backfill|sync|scale|rivals]
 //
 // Compare the ratios within one run: absolute times depend on the machine.
 // A wrong answer from rlhf fails the run; a missed target is only reported.
@@ -36,6 +36,7 @@ type suite struct {
 
 var suites = map[string]suite{
 	"hooks":  {run: runHooks, sizes: []int{1000, 10000}, rounds: 40, ratio: "× empty"},
+	"rivals": {run: runRivals, sizes: []int{10000}, rounds: 25, ratio: "× empty"},
 	"encode": {run: runEncode, rounds: 40, ratio: "× rlhf", needsModel: true},
 	"query":  {run: runQuery, sizes: []int{10000}, rounds: 5, ratio: "× rlhf", needsModel: true},
 	"learn":  {run: runLearn, sizes: []int{2500, 5000, 10000}, rounds: 1, ratio: "× fewest"},
@@ -52,6 +53,7 @@ type options struct {
 	model, python      string
 	host               string
 	agent              hosttest.Fixtures
+	rivals             rivals
 	// scratch is deleted when the run ends.
 	scratch string
 	sizes   []int
@@ -69,9 +71,11 @@ func main() {
 	flag.StringVar(&opts.only, "only", "", "run only the hook scenarios whose name contains this `text`")
 	flag.StringVar(&opts.model, "model", cached("models", "fast"), "the `folder` that rlhf model path prints; empty for no model")
 	flag.StringVar(&opts.python, "python", cached("python", "bin", "python"), "a Python `program` with the packages of .ci/requirements.txt")
-	flag.IntVar(&opts.rounds, "rounds", 0, "timed runs of each scenario (default 40; query 5; learn and backfill 1)")
+	flag.StringVar(&opts.rivals.hookify, "hookify", "", "for rivals, the `folder` plugins/hookify of anthropics/claude-plugins-official")
+	flag.StringVar(&opts.rivals.claudeReflect, "claude-reflect", "", "for rivals, the `folder` of a clone of BayramAnnakov/claude-reflect")
+	flag.IntVar(&opts.rounds, "rounds", 0, "timed runs of each scenario (default 40; rivals 25; query 5; learn and backfill 1)")
 	flag.BoolVar(&opts.json, "json", false, "print JSON instead of Markdown")
-	flag.Func("sizes", "comma-separated `counts` of lessons (default 1000,10000; query 10000; learn 2500,5000,10000; sync 1000,100000; scale 10000,100000), or for backfill of megabytes (1000)", opts.setSizes)
+	flag.Func("sizes", "comma-separated `counts` of lessons (default 1000,10000; query and rivals 10000; learn 2500,5000,10000; sync 1000,100000; scale 10000,100000), or for backfill of megabytes (1000)", opts.setSizes)
 	flag.Parse()
 	if err := run(opts, cmp.Or(strings.Join(flag.Args(), " "), "hooks")); err != nil {
 		log.Fatal(err)

@@ -24,6 +24,8 @@ type trial struct {
 	argv  []string
 	stdin []byte
 	check check
+	// env adds to the project's variables.
+	env []string
 }
 
 // check says, from its output, whether a process failed to do its job.
@@ -85,13 +87,13 @@ func (s *series) sampleTime(t trial) error {
 		return err
 	}
 	started := time.Now()
-	stdout, _, err := s.project.run(t.stdin, t.argv...)
+	stdout, _, err := s.project.runWith(t.env, t.stdin, t.argv...)
 	s.times = append(s.times, time.Since(started))
 	return errors.Join(err, s.project.verify(t, stdout))
 }
 
 func (s *series) sampleMemory(t trial) error {
-	stdout, stderr, err := s.project.run(t.stdin, append([]string{s.project.tools.peak}, t.argv...)...)
+	stdout, stderr, err := s.project.runWith(t.env, t.stdin, append([]string{s.project.tools.peak}, t.argv...)...)
 	if err != nil {
 		return err
 	}
@@ -105,7 +107,7 @@ func (p *project) untimed(t trial, err error) error {
 	if err != nil {
 		return err
 	}
-	stdout, _, err := p.run(t.stdin, t.argv...)
+	stdout, _, err := p.runWith(t.env, t.stdin, t.argv...)
 	return errors.Join(err, p.verify(t, stdout))
 }
 

@@ -106,9 +106,13 @@ func (p *project) command(stdin []byte, argv ...string) *exec.Cmd {
 }
 
 func (p *project) run(stdin []byte, argv ...string) (stdout, stderr []byte, err error) {
+	return p.runWith(nil, stdin, argv...)
+}
+
+func (p *project) runWith(env []string, stdin []byte, argv ...string) (stdout, stderr []byte, err error) {
 	var messages bytes.Buffer
 	cmd := p.command(stdin, argv...)
-	cmd.Stderr = &messages
+	cmd.Env, cmd.Stderr = append(cmd.Env, env...), &messages
 	if stdout, err = cmd.Output(); err != nil {
 		err = fmt.Errorf("%v: %w\n%s", argv, err, &messages)
 	}
