@@ -18,6 +18,7 @@ import (
 // These are the pins; .ci/run reads them from these lines.
 const claudeVersion = "2.1.328"
 const codexVersion = "0.169.0"
+const opencodeVersion = "1.19.5"
 const geminiVersion = "0.61.0"
 
 // world is a user's machine: a home, a git project, rlhf and Claude Code.

@@ -22,7 +22,14 @@ import (
 func (c *call) capturePrompt(ctx context.Context, m *english.Message) {
 	turn, err := c.agent.LastTurn(c.event.Transcript, c.event.Prompt)
 	c.failed(err)
+	if c.event.Turn != nil {
+		turn = *c.event.Turn
+	}
 	c.capture(ctx, m, lesson.Feedback{Turn: turn, Via: lesson.ViaPrompt})
+}
+
+func (c *call) captureUtterance(ctx context.Context, said host.Utterance) bool {
+	return c.capture(ctx, english.Read(said.Text), lesson.Feedback{ID: "fb_" + said.ID, At: said.At, Turn: said.Turn, Via: said.Via})
 }
 
 const rereadBytes = 128 << 10
@@ -34,8 +41,7 @@ func (c *call) captureUnhooked(ctx context.Context) {
 		return
 	}
 	for _, utterance := range said {
-		heard := lesson.Feedback{ID: "fb_" + utterance.ID, At: utterance.At, Turn: utterance.Turn, Via: utterance.Via}
-		if !c.capture(ctx, english.Read(utterance.Text), heard) {
+		if !c.captureUtterance(ctx, utterance) {
 			return
 		}
 	}

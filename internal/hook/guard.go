@@ -130,7 +130,10 @@ func (c *call) act(decision host.Decision, trips []enforce.Trip, did, advice str
 
 // postTool follows what has succeeded since the last edit, and recalls what
 // the call cues. A command that failed may still have edited.
-func (c *call) postTool(context.Context) {
+func (c *call) postTool(ctx context.Context) {
+	if c.event.Rejection != nil {
+		c.captureUtterance(ctx, *c.event.Rejection)
+	}
 	if !c.memory.Remembers() {
 		return
 	}

@@ -36,6 +36,10 @@ type Event struct {
 	// Resumed marks a session start at which the earlier context survives.
 	Resumed bool
 	Prompt  string
+	// Turn is what the Prompt answers, if the payload tells that in place of a transcript.
+	Turn *lesson.Turn
+	// Rejection is what the user typed while refusing the call of a PostTool event.
+	Rejection *Utterance
 	// AgentID and AgentType identify the subagent, if the event concerns one.
 	AgentID, AgentType string
 	// Call is the tool call of a PreTool or PostTool event.

@@ -12,6 +12,7 @@ import (
 	"rlhf/internal/host/codex"
 	"rlhf/internal/host/cursor"
 	"rlhf/internal/host/gemini"
+	"rlhf/internal/host/opencode"
 )
 
 // All returns every host.
@@ -21,6 +22,7 @@ func All() []host.Host {
 		codex.Host{},
 		gemini.Host{},
 		cursor.Host{},
+		opencode.Host{},
 	}
 }
 
