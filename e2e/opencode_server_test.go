@@ -144,7 +144,7 @@ func (s *opencodeServer) lessonsArriveDuringTheWork() {
 	a, invoice := opencode, filepath.Join(s.project, "billing", "invoice.py")
 	// Unlike a variable, a setting can be taken back while the server runs.
 	settings := filepath.Join(s.project, ".claude", "rlhf.toml")
-	s.write(settings, "session_budget = 1\n")
+	s.write(settings, "budget.session = 1\n")
 	defer os.Remove(settings)
 	s.write(invoice, "total = 1\n")
 	s.write(filepath.Join(s.project, "verify.sh"), "echo 'fatal: ledger socket is not listening' >&2\nexit 3\n")
