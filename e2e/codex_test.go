@@ -40,6 +40,9 @@ func (w *world) codexHooks() []gjson.Result {
 func (w *world) approveCodexHooks() {
 	var approvals strings.Builder
 	for _, hook := range w.codexHooks() {
+		if hook.Get("trustStatus").Str == "trusted" {
+			continue
+		}
 		fmt.Fprintf(&approvals, "\n[hooks.state.%q]\ntrusted_hash = %q\n", hook.Get("key").Str, hook.Get("currentHash").Str)
 	}
 	w.write(w.codexConfig(), w.read(w.codexConfig())+approvals.String())

@@ -2,10 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"os"
 
 	"github.com/spf13/cobra"
 
+	"rlhf/internal/host"
 	"rlhf/internal/host/hosts"
+	"rlhf/internal/install"
 	"rlhf/internal/mcp"
 	"rlhf/internal/project"
 )
@@ -26,10 +29,11 @@ CLAUDE_PROJECT_DIR, or the working directory.`,
 		Args:    noArgs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			dir := cmp.Or(a.dir, hosts.StartedIn(), ".")
-			if _, err := project.Find(dir); err != nil {
+			p, err := project.Find(dir)
+			if err != nil {
 				return err
 			}
-			server := mcp.Server{Dir: dir, Version: thisBuild().Version, Log: a.Err}
+			server := mcp.Server{Dir: dir, Version: thisBuild().Version, Log: a.Err, Idle: install.ServedWithoutPlugin(os.Getenv(host.PluginVariable), p)}
 			return server.Serve(cmd.Context(), a.stdin("MCP messages"), a.Out)
 		},
 	}

@@ -36,7 +36,7 @@ func (a *runner) runOverview(cmd *cobra.Command, _ []string, mem *app.App) error
 	if err := errors.Join(agentsErr, guardsErr, queueErr, offersErr); err != nil {
 		return err
 	}
-	agents = slices.DeleteFunc(agents, func(in install.Installer) bool { return !in.Registered() })
+	agents = slices.DeleteFunc(agents, func(in install.Installer) bool { return !in.Active() })
 	guards = slices.DeleteFunc(guards, func(e memory.Entry) bool { return !e.Enforced() })
 	o := overview{mem.Project.Root, len(agents) > 0, mem.ActiveLessons(), len(guards), len(queue), len(offers), "rlhf report"}
 	why := "shows whether the lessons work"

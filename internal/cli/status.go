@@ -5,11 +5,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"rlhf/internal/app"
 	"rlhf/internal/embed"
+	"rlhf/internal/install"
 	"rlhf/internal/store"
 )
 
@@ -25,6 +27,8 @@ type statusReport struct {
 	Model      string `json:"model"`
 	// ModelProblem says why there is no Model.
 	ModelProblem string `json:"model_problem,omitempty"`
+	// Plugins are those that are on in this project.
+	Plugins []string `json:"plugins,omitempty"`
 }
 
 func newStatusCmd(a *runner) *cobra.Command {
@@ -49,7 +53,7 @@ func newStatusReport(mem *app.App) (statusReport, error) {
 	feedback, err := mem.Own.FeedbackStats()
 	report := statusReport{
 		Project: mem.Project.Root, Store: mem.Own.Dir(), Exists: mem.Own.Exists(),
-		Feedback: feedback.Total, Lessons: mem.ActiveLessons(), Search: "keyword",
+		Feedback: feedback.Total, Lessons: mem.ActiveLessons(), Search: "keyword", Plugins: install.PluginsOn(mem.Project),
 	}
 	if problem := mem.Encoder.Verify(); problem != nil {
 		report.ModelProblem = problem.Error()
@@ -70,10 +74,16 @@ func newStatusReport(mem *app.App) (statusReport, error) {
 
 func (r statusReport) print(w io.Writer) {
 	row(w, "project", r.Project)
-	if r.Exists {
+	if len(r.Plugins) > 0 {
+		row(w, "set up by", strings.Join(r.Plugins, ", "))
+	}
+	switch {
+	case r.Exists:
 		row(w, "store", r.Store)
 		row(w, "index", fmt.Sprintf("up to date, %d KiB", r.IndexBytes>>10))
-	} else {
+	case len(r.Plugins) > 0:
+		row(w, "store", "none yet; the first correction makes it")
+	default:
 		row(w, "store", "none yet; `rlhf init` sets the project up")
 	}
 	if r.UserStore != "" {

@@ -82,6 +82,7 @@ func (a *runner) runUninstall(flags uninstallFlags) error {
 		err = a.eraseData(projects, flags.all, &report)
 	}
 	a.sayLeft(projects, installers[0], flags, &report)
+	a.sayPlugins(installers, &report)
 	return errors.Join(err, a.printIfJSON(report))
 }
 
@@ -179,5 +180,15 @@ func (a *runner) sayLeft(projects []project.Project, in install.Installer, flags
 			other = "rlhf uninstall"
 		}
 		a.say("those still call rlhf: run `%s` or, if init did not write them, edit the file", other)
+	}
+}
+
+// sayPlugins leaves removing a plugin to the agent that installed it.
+func (a *runner) sayPlugins(installers []install.Installer, report *uninstallReport) {
+	for _, in := range installers {
+		if plugin, installed := in.Plugin(); installed {
+			a.say("%s is still installed; `%s` removes it", plugin.Name, plugin.Remove)
+			report.Left = append(report.Left, install.Change{Verb: "left", What: plugin.Name + " (remove it: " + plugin.Remove + ")", Path: plugin.Root})
+		}
 	}
 }

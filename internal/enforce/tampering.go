@@ -31,6 +31,7 @@ func (e Enforcer) Tampering(action *guard.Analysis, effectOf guard.EffectOf) (st
 		setup := h.Setup()
 		protected.Variables = append(protected.Variables, setup.FolderEnv, setup.HomeEnv, setup.ParentEnv)
 		protected.AgentVariables = append(protected.AgentVariables, setup.Variables...)
+		protected.Plugins = append(protected.Plugins, e.plugin(h, setup)...)
 		if setup.HookFile != nil {
 			protected.HookFiles = append(protected.HookFiles, e.hookFiles(setup)...)
 		}

@@ -31,6 +31,8 @@ type Protected struct {
 	Folders []string
 	// HookFiles hold nothing but rlhf's hooks. Each counts only if it exists.
 	HookFiles []string
+	// Plugins bring the hooks too.
+	Plugins []Plugin
 	// Histories hold what counts as the user's own words.
 	Histories []History
 	// Variables move any of those.
@@ -75,6 +77,11 @@ func Tampers(a *Analysis, p Protected) (what string, yes bool) {
 		}
 		if slices.ContainsFunc(p.Histories, func(h History) bool { return a.forges(f, h) }) {
 			return "it " + f.describe() + ", where rlhf looks for the user's words", true
+		}
+	}
+	for _, plugin := range p.Plugins {
+		if what, yes := plugin.switchedOff(a); yes {
+			return what, true
 		}
 	}
 	return "", false

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/host"
 	"rlhf/internal/install/jsonedit"
 )
 
@@ -122,6 +123,10 @@ func (in Installer) permission() (allowed, overruled bool, path string) {
 		return entry.allowed, false, entry.path
 	}
 	files, _ := in.loadAll()
+	return permissionByRules(files, how)
+}
+
+func permissionByRules(files []*settings, how host.Allowance) (allowed, overruled bool, path string) {
 	for _, s := range files {
 		list, rules := nested{s, how.List}, append([]string{how.Rule}, how.Alike...)
 		for _, name := range how.Overruling {
@@ -149,9 +154,13 @@ func (in Installer) checkPermission() []Check {
 	if !in.canAllow() {
 		return nil
 	}
+	return in.describePermission(in.permission())
+}
+
+func (in Installer) describePermission(allowed, overruled bool, path string) []Check {
 	title := in.Host.Setup().Title
 	detail := title + " asks before the agent saves a lesson; `rlhf init --allow-tools` ends that"
-	if allowed, overruled, path := in.permission(); allowed {
+	if allowed {
 		detail = fmt.Sprintf("%s calls rlhf's tools without asking, by %s", title, path)
 	} else if overruled {
 		detail = fmt.Sprintf("%s asks about or refuses rlhf's tools, by a rule in %s", title, path)

@@ -14,17 +14,18 @@ const approvalCheck = "approval"
 
 // checkApprovals only reads: approving is for the user, in the host.
 func (in Installer) checkApprovals(files []*settings) []Check {
-	approver, ok := in.Host.(host.Approver)
-	if !ok {
-		return nil
-	}
 	var hooks []host.PlacedHook
 	for _, s := range files {
 		for _, h := range in.handlers(s) {
 			hooks = append(hooks, host.PlacedHook{File: in.asHostNames(s.path), Event: h.event, Group: h.groupAt, Index: h.nodeAt, Settings: s.text})
 		}
 	}
-	if len(hooks) == 0 {
+	return in.judgeApprovals(hooks)
+}
+
+func (in Installer) judgeApprovals(hooks []host.PlacedHook) []Check {
+	approver, ok := in.Host.(host.Approver)
+	if !ok || len(hooks) == 0 {
 		return nil
 	}
 	record, err := readText(filepath.Join(in.UserFolder, approver.ApprovalFile()))

@@ -39,10 +39,12 @@ func (in Installer) Registered() bool { return len(in.Remaining()) > 0 }
 // CheckHosts examines each agent that is in use. Once one calls rlhf, leaving
 // another out may be the user's choice, and is only a warning.
 func CheckHosts(all []Installer) []Check {
-	anyRegistered := slices.ContainsFunc(all, Installer.Registered)
+	anyRegistered := slices.ContainsFunc(all, Installer.Active)
 	var checks []Check
 	for _, in := range Found(all) {
-		if _, faults := in.loadAll(); anyRegistered && !in.Registered() && len(faults) == 0 {
+		if plugin, installed := in.Plugin(); installed && (plugin.On || !in.lostHooks()) {
+			checks = append(checks, in.checkWithPlugin(plugin, anyRegistered)...)
+		} else if _, faults := in.loadAll(); anyRegistered && !in.Registered() && len(faults) == 0 {
 			checks = append(checks, in.unregistered(Warning))
 		} else {
 			checks = append(checks, in.Check()...)

@@ -12,6 +12,6 @@ import (
 func SetUp(p project.Project) bool {
 	return slices.ContainsFunc(hosts.All(), func(h host.Host) bool {
 		in, err := New(h, p)
-		return err == nil && in.Registered()
+		return err == nil && in.Active()
 	})
 }

@@ -10,13 +10,13 @@ import (
 	"rlhf/internal/install/jsonedit"
 )
 
-// checkSwitches finds what keeps registered hooks from running.
-func (in Installer) checkSwitches(files []*settings) []Check {
+// checkSwitches finds what keeps the hooks in files, and these others, from running.
+func (in Installer) checkSwitches(files []*settings, handlers ...handler) []Check {
 	var checks []Check
 	if !slices.Contains([]string{"", "0", "false", "no", "off"}, os.Getenv("RLHF_DISABLE")) {
 		checks = append(checks, Check{"hooks", Warning, "RLHF_DISABLE is set, which silences the hooks", "unset it"})
 	}
-	return slices.Concat(checks, in.checkOffSwitch(files), in.checkDisabled(files))
+	return slices.Concat(checks, in.checkOffSwitch(files), in.checkDisabled(files, handlers))
 }
 
 // checkOffSwitch lets the first of the project's files that has the switch
@@ -38,8 +38,7 @@ func (in Installer) checkOffSwitch(files []*settings) []Check {
 	return nil
 }
 
-func (in Installer) checkDisabled(files []*settings) (checks []Check) {
-	var handlers []handler
+func (in Installer) checkDisabled(files []*settings, handlers []handler) (checks []Check) {
 	for _, s := range files {
 		handlers = append(handlers, in.handlers(s)...)
 	}

@@ -27,14 +27,29 @@ type Server struct {
 	Version string
 	// Log takes the messages that are no part of the protocol.
 	Log io.Writer
+	// Idle is set if another server offers this client the tools already.
+	Idle bool
 
 	calling sync.Mutex
 }
 
 // Serve answers one client until it closes in.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	server := sdk.NewServer(&sdk.Implementation{Name: "rlhf", Version: s.Version}, &sdk.ServerOptions{Instructions: instructions})
-	err := errors.Join(
+	options := &sdk.ServerOptions{Instructions: instructions}
+	if s.Idle {
+		options = nil
+	}
+	server := sdk.NewServer(&sdk.Implementation{Name: "rlhf", Version: s.Version}, options)
+	if !s.Idle {
+		if err := s.addTools(server); err != nil {
+			return err
+		}
+	}
+	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}, MaxLineLength: lesson.MaxLineBytes})
+}
+
+func (s *Server) addTools(server *sdk.Server) error {
+	return errors.Join(
 		add(s, server, recallTool(), recallLessons),
 		add(s, server, learnTool(), learn),
 		add(s, server, recordTool(), recordFeedback),
@@ -43,10 +58,6 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		add(s, server, whyTool(), explain),
 		add(s, server, unhelpfulTool(), markUnhelpful),
 	)
-	if err != nil {
-		return err
-	}
-	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}, MaxLineLength: lesson.MaxLineBytes})
 }
 
 type keepOpen struct{ io.Writer }

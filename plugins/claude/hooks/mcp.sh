@@ -1,0 +1,28 @@
+# shellcheck shell=sh
+# Written by `go run ./packaging/plugins`.
+
+# run_rlhf becomes rlhf, and returns only if there is none. It starts no other
+# program, since a hook pays for each. An app's PATH often lacks these folders.
+run_rlhf() {
+	command -v rlhf >/dev/null && exec rlhf "$@"
+	for program in "$HOME/.local/bin/rlhf" "$GOBIN/rlhf" "$GOPATH/bin/rlhf" "$HOME/go/bin/rlhf" "/usr/local/bin/rlhf" "/opt/homebrew/bin/rlhf" "/usr/bin/rlhf"; do
+		[ -f "$program" ] && [ -x "$program" ] && exec "$program" "$@"
+	done
+}
+
+export RLHF_PLUGIN='claude'
+run_rlhf mcp
+
+# With no rlhf, be a server with no tools. An agent would report one that fails,
+# and Claude Code would not try it again in the next session.
+while read -r message; do
+	case $message in *'"id":'*) ;; *) continue ;; esac
+	id=${message##*'"id":'}
+	case $message in
+	*'"method":"initialize"'*) answer='"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"rlhf","version":"0"}}' ;;
+	*'"method":"tools/list"'*) answer='"result":{"tools":[]}' ;;
+	*'"method":"ping"'*) answer='"result":{}' ;;
+	*) answer='"error":{"code":-32601,"message":"rlhf is not installed"}' ;;
+	esac
+	printf '{"jsonrpc":"2.0","id":%s,%s}\n' "${id%%[,\}]*}" "$answer"
+done
