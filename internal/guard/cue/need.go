@@ -31,18 +31,20 @@ func NeedAtStart(l lesson.Lesson) Need {
 	case l.Enforced():
 		return Enforced
 	}
-	cues := Of(l)
-	given := slices.DeleteFunc(slices.Clone(cues), func(m Match) bool { return m.Named })
+	// The cues that its text names take far longer to find, and seldom matter.
+	unworded := l
+	unworded.Text = ""
+	given := Of(unworded)
 	// A command's cue comes after the command, and so after the harm.
 	late := l.Severity == lesson.Critical && slices.ContainsFunc(given, func(m Match) bool { return m.Kind == Command })
 	switch {
 	case len(given) > 0 && !late:
 		return Comes
-	// "Run `make lint` first" is cued only once it is heeded.
-	case late || slices.ContainsFunc(cues, isBeyondDoubt):
-		return Useful
 	// A request in other words may miss, and even "keep answers short" is given sample requests.
-	case l.Cues != nil && len(l.Cues.Requests) > 0:
+	case late || len(l.Requests()) > 0:
+		return Useful
+	// "Run `make lint` first" is cued only once it is heeded.
+	case slices.ContainsFunc(Of(l), isBeyondDoubt):
 		return Useful
 	}
 	return Needed
