@@ -23,11 +23,17 @@ import (
 // tool call need only look at the session.
 func (c *call) watchTurn() {
 	c.dropBaseline()
-	if c.session.BaselinePath() != "" && c.memory.Project.GitDir != "" && len(c.resultRules()) > 0 {
+	if c.session.BaselinePath() != "" && c.memory.Project.GitDir != "" && c.hasResultRules() {
 		c.session.SetWatch(session.AwaitingWork)
 	} else {
 		c.session.SetWatch(session.Unwatched)
 	}
+}
+
+func (c *call) hasResultRules() bool {
+	found, err := c.memory.Enforcer.AnyOnResults()
+	c.failed(err)
+	return found
 }
 
 func (c *call) resultRules() []lesson.Lesson {

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"slices"
 
 	"rlhf/internal/lesson"
@@ -110,6 +111,37 @@ func (s *Store) Guarded() ([]lesson.Lesson, error) {
 // with only their id, text, session and guard.
 func (s *Store) Triggered(triggers ...string) ([]lesson.Lesson, error) {
 	var rows []guarded
+	if err := s.eachGuarded(triggers, func(g guarded) error { rows = append(rows, g); return nil }); err != nil {
+		return nil, err
+	}
+	found := make([]lesson.Lesson, len(rows))
+	for i, g := range rows {
+		found[i] = g.lesson()
+	}
+	return found, nil
+}
+
+var errFound = errors.New("found")
+
+// AnyTriggered reports whether one of the Triggered lessons is wanted, and reads no further.
+func (s *Store) AnyTriggered(wanted func(lesson.Lesson) bool, triggers ...string) (bool, error) {
+	err := s.eachGuarded(triggers, func(g guarded) error {
+		if wanted(g.lesson()) {
+			return errFound
+		}
+		return nil
+	})
+	if errors.Is(err, errFound) {
+		return true, nil
+	}
+	return false, err
+}
+
+func (g guarded) lesson() lesson.Lesson {
+	return lesson.Lesson{ID: g.ID, Draft: lesson.Draft{Text: g.Text}, Status: lesson.Active, Guard: g.Guard, Session: g.Session}
+}
+
+func (s *Store) eachGuarded(triggers []string, visit func(guarded) error) error {
 	seen, decoder := map[uint32]bool{}, newGuardDecoder()
 	for _, name := range triggers {
 		err := s.eachTriggered(name, func(row uint32, body []byte) error {
@@ -120,18 +152,14 @@ func (s *Store) Triggered(triggers ...string) ([]lesson.Lesson, error) {
 			if err != nil {
 				return s.index.damaged(err)
 			}
-			if seen[row] = true; g.Guard != nil {
-				rows = append(rows, g)
+			if seen[row] = true; g.Guard == nil {
+				return nil
 			}
-			return nil
+			return visit(g)
 		})
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	found := make([]lesson.Lesson, len(rows))
-	for i, g := range rows {
-		found[i] = lesson.Lesson{ID: g.ID, Draft: lesson.Draft{Text: g.Text}, Status: lesson.Active, Guard: g.Guard, Session: g.Session}
-	}
-	return found, nil
+	return nil
 }
