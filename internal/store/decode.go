@@ -63,6 +63,8 @@ func fieldOf(l *lesson.Lesson, name string) any {
 		return &l.Cues
 	case "status":
 		return (*string)(&l.Status)
+	case "guard":
+		return &l.Guard
 	case "pinned":
 		return &l.Pinned
 	case "reviewed":
@@ -101,7 +103,7 @@ func cueListOf(c *lesson.Cues, name string) any {
 func readCommon(field any, value gjson.Result) (ok bool) {
 	switch field := field.(type) {
 	case *string:
-		*field, ok = value.Str, value.Type == gjson.String
+		ok = readString(field, value)
 	case *bool:
 		*field, ok = value.Type == gjson.True, value.IsBool()
 	case *int:
@@ -111,22 +113,63 @@ func readCommon(field any, value gjson.Result) (ok bool) {
 	case *time.Time:
 		ok = field.UnmarshalText([]byte(value.Str)) == nil
 	case *[]string:
-		if ok = value.IsArray(); ok {
-			*field = []string{}
-			value.ForEach(func(_, item gjson.Result) bool {
-				*field, ok = append(*field, item.Str), item.Type == gjson.String
-				return ok
-			})
-		}
-		return ok || value.Type == gjson.Null
+		ok = readList(field, readString, value)
+	case *[]lesson.Access:
+		ok = readList(field, readString, value)
+	case *[]lesson.Check:
+		ok = readList(field, readCheck, value)
+	case *[]lesson.Example:
+		ok = readList(field, readExample, value)
 	case **lesson.Cues:
-		if ok = value.IsObject(); ok {
-			*field = &lesson.Cues{}
-			value.ForEach(func(key, list gjson.Result) bool {
-				ok = readCommon(cueListOf(*field, key.Str), list)
-				return ok
-			})
-		}
+		ok = readPointer(field, cueListOf, value)
+	case **lesson.Guard:
+		ok = readPointer(field, guardField, value)
+	case **lesson.Command:
+		ok = readPointer(field, commandField, value)
+	case **lesson.Need:
+		ok = readPointer(field, needField, value)
+	}
+	return ok
+}
+
+func readString[S ~string](to *S, value gjson.Result) bool {
+	*to = S(value.Str)
+	return value.Type == gjson.String
+}
+
+func readList[T any](to *[]T, read func(*T, gjson.Result) bool, list gjson.Result) bool {
+	if !list.IsArray() {
+		return list.Type == gjson.Null
+	}
+	items, ok := []T{}, true
+	list.ForEach(func(_, value gjson.Result) bool {
+		items = append(items, *new(T))
+		ok = read(&items[len(items)-1], value)
+		return ok
+	})
+	if ok {
+		*to = items
+	}
+	return ok
+}
+
+func readPointer[T any](to **T, fieldOf func(*T, string) any, object gjson.Result) bool {
+	read := new(T)
+	ok := readObject(read, fieldOf, object)
+	if ok {
+		*to = read
+	}
+	return ok
+}
+
+// readObject fails at a field that fieldOf does not know.
+func readObject[T any](to *T, fieldOf func(*T, string) any, object gjson.Result) bool {
+	ok := object.IsObject()
+	if ok {
+		object.ForEach(func(key, value gjson.Result) bool {
+			ok = readCommon(fieldOf(to, key.Str), value)
+			return ok
+		})
 	}
 	return ok
 }

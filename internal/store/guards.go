@@ -1,10 +1,8 @@
 package store
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
-	"slices"
 
 	"rlhf/internal/lesson"
 )
@@ -33,40 +31,6 @@ type guarded struct {
 	ID, Text string
 	Guard    *lesson.Guard
 	Session  string `json:",omitempty"`
-}
-
-// guardDecoder serves many rows, since a hook pays for each page of memory that it touches.
-type guardDecoder struct {
-	input  bytes.Buffer
-	strict *json.Decoder
-}
-
-func newGuardDecoder() *guardDecoder {
-	d := &guardDecoder{}
-	d.strict = json.NewDecoder(&d.input)
-	d.strict.DisallowUnknownFields()
-	return d
-}
-
-// decode reads a row in one pass, unless it holds a foreign check.
-func (d *guardDecoder) decode(body []byte) (g guarded, _ error) {
-	var bare struct {
-		ID, Text, Session string
-		Guard             struct {
-			lesson.Guard
-			Checks []lesson.BareCheck `json:"checks"`
-		}
-	}
-	d.input.Write(body)
-	if d.strict.Decode(&bare) != nil || slices.ContainsFunc(bare.Guard.Checks, func(c lesson.BareCheck) bool { return c.Fault() != nil }) {
-		err := json.Unmarshal(body, &g)
-		return g, err
-	}
-	g = guarded{bare.ID, bare.Text, &bare.Guard.Guard, bare.Session}
-	for _, check := range bare.Guard.Checks {
-		g.Guard.Checks = append(g.Guard.Checks, lesson.Check(check))
-	}
-	return g, nil
 }
 
 // limited is the pseudo-trigger of the lessons that hold in some folders only.
@@ -142,13 +106,13 @@ func (g guarded) lesson() lesson.Lesson {
 }
 
 func (s *Store) eachGuarded(triggers []string, visit func(guarded) error) error {
-	seen, decoder := map[uint32]bool{}, newGuardDecoder()
+	seen := map[uint32]bool{}
 	for _, name := range triggers {
 		err := s.eachTriggered(name, func(row uint32, body []byte) error {
 			if seen[row] {
 				return nil
 			}
-			g, err := decoder.decode(body)
+			g, err := decodeGuarded(string(body))
 			if err != nil {
 				return s.index.damaged(err)
 			}
