@@ -43,7 +43,11 @@ func (w *world) approveCodexHooks() {
 		if hook.Get("trustStatus").Str == "trusted" {
 			continue
 		}
-		fmt.Fprintf(&approvals, "\n[hooks.state.%q]\ntrusted_hash = %q\n", hook.Get("key").Str, hook.Get("currentHash").Str)
+		hash, ofFiles, inPlugin := strings.Cut(hook.Get("currentHash").Str, "/")
+		fmt.Fprintf(&approvals, "\n[hooks.state.%q]\ntrusted_hash = %q\n", hook.Get("key").Str, hash)
+		if inPlugin {
+			fmt.Fprintf(&approvals, "trusted_content_hash = %q\n", ofFiles)
+		}
 	}
 	w.write(w.codexConfig(), w.read(w.codexConfig())+approvals.String())
 }

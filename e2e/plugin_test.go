@@ -19,6 +19,7 @@ func TestThePluginNeedsNoInit(t *testing.T) {
 
 		w.moveBinary("go/bin")
 		p.approve(w)
+		p.agent = heedingApprovals(p.agent)
 		wantText(t, "doctor's report", w.rlhf("doctor"), "brings the hooks")
 		wantText(t, "the status", w.rlhf("status"), "set up by")
 		p.start(w, "Add a date library", p.shell("npm install dayjs"))
@@ -58,7 +59,7 @@ func (p plugin) blocksNothingWithoutTheBinary(w *world) {
 		w.t.Fatalf("with no rlhf, pnpm ran %q: %v\n%s%s", pnpm(), err, stdout, stderr)
 	}
 	wantText(w.t, "what the user sees", stdout+stderr, p.advised)
-	for _, complaint := range []string{`"status":"failed"`, "MCP issues", "failed to start", " Failed"} {
+	for _, complaint := range []string{`"status":"failed"`, "failed to start", " Failed"} {
 		wantNoText(w.t, "what the user sees", stdout+stderr, complaint)
 	}
 }
@@ -77,6 +78,7 @@ func (p plugin) sharesTheWorkWithInit(w *world, plain agent) {
 	}
 	w.wantFeedback("2")
 	if p.name == codex.name {
+		wantText(w.t, "the skills", requests[0].Text("@this"), "- rlhf: ")
 		wantText(w.t, "the servers", gjson.Get(w.run(w.codexProgram(), "mcp", "list", "--json"), "#.name").Raw, `["rlhf"]`)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"rlhf/e2e/mockmodel"
@@ -57,6 +58,15 @@ func approveCodexPlugin(w *world) {
 	report, _, _ := w.try(w.binary, "doctor")
 	wantText(w.t, "doctor's report", report, "you have not approved yet")
 	w.approveCodexHooks()
+}
+
+// heedingApprovals has Codex run only the hooks that are approved.
+func heedingApprovals(a agent) agent {
+	bypassing := a.command
+	a.command = func(w *world, prompt string, resume bool) []string {
+		return slices.DeleteFunc(bypassing(w, prompt, resume), func(arg string) bool { return arg == "--dangerously-bypass-hook-trust" })
+	}
+	return a
 }
 
 func addGeminiExtension(w *world) {

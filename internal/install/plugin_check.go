@@ -65,7 +65,12 @@ func (in Installer) checkPluginApprovals(plugin Plugin, file *settings, handlers
 	for _, h := range handlers {
 		hooks = append(hooks, host.PlacedHook{File: plugin.HooksName, Event: h.event, Settings: file.text})
 	}
-	return in.judgeApprovals(hooks)
+	checks := in.judgeApprovals(hooks)
+	// The host also hashes the plugin's files, in a way of its own.
+	if len(checks) == 1 && checks[0].Status == OK {
+		checks[0].Detail += "; an update of the " + plugin.Noun + " voids that, which is not checked here"
+	}
+	return checks
 }
 
 // checkPluginPermission only informs, as checkPermission does.

@@ -66,6 +66,7 @@ func TestOnlyANewSessionHearsOfAMissingProgram(t *testing.T) {
 	m := newMachine(t)
 	for payload, advised := range map[string]bool{
 		`{"hook_event_name":"SessionStart","model":"m","source":"startup"}`:                                             true,
+		`{"source":"startup","hook_event_name":"SessionStart"}`:                                                         true,
 		`{"hook_event_name":"SessionStart","source":"compact"}`:                                                         false,
 		`{"hook_event_name":"SessionStart","source":"resume"}`:                                                          false,
 		`{"hook_event_name":"PreToolUse","tool_input":{"source":"startup"}}`:                                            false,

@@ -51,8 +51,7 @@ func (Host) Approvals(text string, hooks []host.PlacedHook) ([]host.Approval, er
 			approvals[i] = host.Disabled
 		case state.Hash == "":
 			approvals[i] = host.Untrusted
-		// A plugin's hook has a second hash, of the plugin's files, which is not checked here.
-		case strings.Split(state.Hash, "/")[0] == hookHash(h):
+		case state.Hash == hookHash(h):
 			approvals[i] = host.Trusted
 		default:
 			approvals[i] = host.Modified
