@@ -20,6 +20,7 @@ const claudeVersion = "2.1.328"
 const codexVersion = "0.169.0"
 const opencodeVersion = "1.19.5"
 const geminiVersion = "0.61.0"
+const copilotVersion = "1.0.102"
 
 // world is a user's machine: a home, a git project, rlhf and Claude Code.
 type world struct {

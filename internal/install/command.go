@@ -15,9 +15,15 @@ import (
 // 127. Unlike `|| exit 1`, they let the hook take the shell's process.
 const failOpenBefore, failOpenAfter = "shopt -s execfail; exec ", "; exit 1"
 
+// alwaysSucceed hides any failure of the hook, in bash and in PowerShell.
+const alwaysSucceed = "; exit 0"
+
 // hookCommand returns the shell command that calls binary for a host's event.
 func hookCommand(binary string, h host.Host, event string) string {
 	arguments := hookArguments(h, event)
+	if h.Setup().BlocksOnAnyError {
+		arguments += alwaysSucceed
+	}
 	switch {
 	case isWindowsPath(binary):
 		return portableWord(strings.ReplaceAll(binary, `\`, "/")) + arguments
@@ -107,7 +113,7 @@ func findHookCall(command, hostName, binary string) (found hookCall, ok bool) {
 				if i+4 == len(call.Args) && isEventName(call.Args[i+3].Lit()) {
 					bare += " " + call.Args[i+3].Lit()
 				}
-				written := slices.Contains([]string{bare, failOpenBefore + bare + failOpenAfter}, command)
+				written := slices.Contains([]string{bare, bare + alwaysSucceed, failOpenBefore + bare + failOpenAfter}, command)
 				found, ok = hookCall{program, absolute && written}, true
 			}
 		}

@@ -41,7 +41,8 @@ func (in Installer) belongsToTeam(scope Scope, file string) bool {
 		}
 		file = path.Join(setup.Folder, filepath.ToSlash(name))
 	}
-	return scope == ProjectScope && (len(setup.ProjectFiles) == 1 || setup.HookFile != nil) && !in.scopesOverlap() && in.trackedByGit(file)
+	common := len(setup.ProjectFiles) == 1 || setup.HookFile != nil || file == path.Join(setup.Folder, setup.ProjectServers.File)
+	return scope == ProjectScope && common && !in.scopesOverlap() && in.trackedByGit(file)
 }
 
 func excludeEntry(file string) string { return "# Added by rlhf init\n/" + file + "\n" }

@@ -10,6 +10,7 @@ import (
 	"rlhf/internal/host"
 	"rlhf/internal/host/claude"
 	"rlhf/internal/host/codex"
+	"rlhf/internal/host/copilot"
 	"rlhf/internal/host/cursor"
 	"rlhf/internal/host/gemini"
 	"rlhf/internal/host/opencode"
@@ -21,6 +22,7 @@ func All() []host.Host {
 		claude.Host{},
 		codex.Host{},
 		gemini.Host{},
+		copilot.Host{},
 		cursor.Host{},
 		opencode.Host{},
 	}

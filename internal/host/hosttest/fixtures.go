@@ -23,6 +23,8 @@ type Fixtures struct {
 	Events map[host.Kind]string
 	// Envelope makes a whole payload of an event's own fields.
 	Envelope func(s Session, event string, fields Object) Object
+	// TranscriptIn is set if payloads leave a hook to find the transcript.
+	TranscriptIn func(userFolder, session string) string
 	// Prompt and Stop return the fields of those events. continuing says that a
 	// hook has sent the agent back in this turn.
 	Prompt func(text string) Object

@@ -2,7 +2,6 @@ package hosttest
 
 import (
 	"bytes"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -50,7 +49,7 @@ func FuzzPayload(f *testing.F) {
 				t.Errorf("%s: an empty reply is %q (%v)", h.Name(), stdout, err)
 			}
 			stdout, err := h.Render(event, host.Reply{Context: event.Prompt, Notice: "n", Decision: host.Ask, Reason: "r"})
-			if err != nil || len(stdout) > 0 && !json.Valid(stdout) || bytes.Contains(stdout, []byte(`ecision":"allow"`)) {
+			if err != nil || !isJSONLines(stdout) || bytes.Contains(stdout, []byte(`ecision":"allow"`)) {
 				t.Errorf("%s: replied %q (%v)", h.Name(), stdout, err)
 			}
 		}

@@ -27,7 +27,7 @@ func TestNoReplyAllowsOrDecidesOutOfPlace(t *testing.T) {
 			for _, decision := range []host.Decision{"", host.Deny, host.Ask, "allow"} {
 				stdout := c.render(c.parse(kind, nil), host.Reply{Context: "notes", Notice: "rlhf: noted", Decision: decision, Reason: reason})
 				inPlace := decision == host.Deny && kind == host.Stop && !c.CannotBlockStop || kind == host.PreTool && (decision == host.Deny || decision == host.Ask)
-				if bytes.Contains(stdout, []byte(`"allow"`)) || len(stdout) > 0 && !json.Valid(stdout) || (c.Reply(kind, stdout).Decision != "") != inPlace {
+				if bytes.Contains(stdout, []byte(`"allow"`)) || !isJSONLines(stdout) || (c.Reply(kind, stdout).Decision != "") != inPlace {
 					c.Errorf("%q at %s: got %s", decision, kind, stdout)
 				}
 			}
@@ -104,4 +104,13 @@ func TestContextWithinTheCapArrivesWhole(t *testing.T) {
 			}
 		}
 	})
+}
+
+func isJSONLines(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		if !json.Valid(line) {
+			return false
+		}
+	}
+	return true
 }

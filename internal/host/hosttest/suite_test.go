@@ -24,6 +24,12 @@ func onEveryHost(t *testing.T, test func(trial)) {
 			fixtures, err := For(h.Name())
 			c := trial{t, fixtures, h, Session{ID: "session-1", Dir: t.TempDir(), Transcript: filepath.Join(t.TempDir(), "session-1.jsonl")}}
 			c.must(err)
+			if c.TranscriptIn != nil {
+				folder := t.TempDir()
+				t.Setenv(h.Setup().FolderEnv, folder)
+				c.session.Transcript = c.TranscriptIn(folder, c.session.ID)
+				c.must(os.MkdirAll(filepath.Dir(c.session.Transcript), 0o700))
+			}
 			test(c)
 		})
 	}

@@ -51,17 +51,9 @@ type audience struct {
 	host.Setup
 }
 
-// audiences adds to the hosts the agents that have no hooks of ours.
 func audiences() (all []audience) {
 	for _, h := range hosts.All() {
 		all = append(all, audience{h.Name(), h.Setup()})
-	}
-	for _, other := range []audience{
-		{"copilot", host.Setup{Rules: host.RulePlaces{Top: []string{".github/copilot-instructions.md", ".github/instructions/**/*.instructions.md"}}}},
-	} {
-		if !slices.Contains(hosts.Names(), other.name) {
-			all = append(all, other)
-		}
 	}
 	return all
 }
