@@ -138,6 +138,10 @@ type Allowance struct {
 	// List leads to a list in the settings that hold the hooks.
 	List []string
 	Rule string
+	// File, if set, is in the user's folder and has List in their place. ProjectKey may be among its keys.
+	File string
+	// Entry, if set, is a JSON object that is listed in place of Rule.
+	Entry string
 	// Alike are other rules, or values of the Key, that allow the learn tool.
 	Alike []string
 	// Overruling names the lists beside List that win over it.
@@ -157,6 +161,8 @@ type ServerList struct {
 	// user's home or, where FolderEnv is set, in that folder.
 	File   string
 	InHome bool
+	// HiddenBy is a file at the top of a project which, if it exists, is read instead.
+	HiddenBy string
 	// Keys lead from the top of the file to the table.
 	Keys []string
 }

@@ -1,8 +1,11 @@
 package install
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -56,20 +59,32 @@ func (in Installer) removeRule(scope Scope) ([]Change, error) {
 
 func findRule(list jsonedit.Node, rules ...string) (jsonedit.Node, bool) {
 	children := list.Children()
-	if i := slices.IndexFunc(children, func(n jsonedit.Node) bool { return slices.Contains(rules, n.Text()) }); i >= 0 && list.IsArray() {
+	if i := slices.IndexFunc(children, func(n jsonedit.Node) bool {
+		return slices.Contains(rules, n.Text()) || n.IsObject() && slices.ContainsFunc(rules, n.Equals)
+	}); i >= 0 && list.IsArray() {
 		return children[i], true
 	}
 	return jsonedit.Node{}, false
 }
 
+// ruleList loads the list that init adds its rule to.
+func (in Installer) ruleList(scope Scope) (list nested, path string, err error) {
+	how, path := in.Host.Setup().Allow, in.settingsPaths(scope)[0]
+	if how.File != "" {
+		path = filepath.Join(in.UserFolder, how.File)
+	}
+	list, err = loadNested(path, in.withProject(how.List))
+	return list, path, err
+}
+
 // listRule serves a host that keeps a list of what is allowed.
 func (in Installer) listRule(scope Scope, allow bool) (action, path string, err error) {
-	how, path := in.Host.Setup().Allow, in.settingsPaths(scope)[0]
-	list, err := loadNested(path, how.List)
+	how := in.Host.Setup().Allow
+	list, path, err := in.ruleList(scope)
 	if err != nil {
 		return "", path, err
 	}
-	rule, listed := findRule(list.container(), how.Rule)
+	rule, listed := findRule(list.container(), cmp.Or(how.Entry, how.Rule))
 	switch {
 	case listed && allow:
 		return kept, path, nil
@@ -85,7 +100,11 @@ func (in Installer) listRule(scope Scope, allow bool) (action, path string, err 
 	if !list.container().IsArray() {
 		return "", path, fmt.Errorf("%q is not a list", strings.Join(how.List, "."))
 	}
-	if err := list.container().Append(how.Rule); err != nil {
+	var entry any = how.Rule
+	if how.Entry != "" {
+		entry = json.RawMessage(how.Entry)
+	}
+	if err := list.container().Append(entry); err != nil {
 		return "", path, err
 	}
 	return added, path, in.saveAdded(list, before)
@@ -121,6 +140,13 @@ func (in Installer) permission() (allowed, overruled bool, path string) {
 			entry, _ = in.findServer(UserScope)
 		}
 		return entry.allowed, false, entry.path
+	}
+	if how.File != "" {
+		list, path, err := in.ruleList(ProjectScope)
+		if err == nil {
+			_, allowed = findRule(list.container(), cmp.Or(how.Entry, how.Rule))
+		}
+		return allowed, false, path
 	}
 	files, _ := in.loadAll()
 	return permissionByRules(files, how)

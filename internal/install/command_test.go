@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -41,7 +42,7 @@ func TestWindowsCommands(t *testing.T) {
 		for _, h := range hosts.All() {
 			command := hookCommand(binary, h, "start")
 			call, _ := findHookCall(command, h.Name(), "/moved/rlhf")
-			if command != word+hookArguments(h, "start") || !call.plain || hookCommand(call.program, h, "start") != command {
+			if strings.TrimSuffix(command, alwaysSucceed) != word+hookArguments(h, "start") || !call.plain || hookCommand(call.program, h, "start") != command {
 				t.Errorf("%s: got %s, read as %+v", binary, command, call)
 			}
 		}

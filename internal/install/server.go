@@ -1,6 +1,7 @@
 package install
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -39,11 +40,25 @@ func (in Installer) serverPlace(scope Scope) (path string, keys []string) {
 	if place.InHome {
 		dir = in.Home
 	}
-	keys = slices.Clone(place.Keys)
+	return filepath.Join(dir, place.File), in.withProject(place.Keys)
+}
+
+// withProject fills in the project's path among the keys of a setting.
+func (in Installer) withProject(keys []string) []string {
+	keys = slices.Clone(keys)
 	if i := slices.Index(keys, host.ProjectKey); i >= 0 {
 		keys[i] = filepath.ToSlash(in.checkout())
 	}
-	return filepath.Join(dir, place.File), keys
+	return keys
+}
+
+// serversHidden says why the host would not read the project's list of servers, or is empty.
+func (in Installer) serversHidden() string {
+	name := in.Host.Setup().ProjectServers.HiddenBy
+	if _, err := os.Stat(filepath.Join(in.checkout(), name)); name == "" || err != nil {
+		return ""
+	}
+	return in.Host.Setup().Title + " reads the project's servers from " + name + " alone"
 }
 
 func (in Installer) findServer(scope Scope) (serverEntry, error) {
@@ -75,6 +90,8 @@ func (in Installer) addServer(scope Scope) ([]Change, error) {
 	user, _ := in.findServer(UserScope)
 	change := Change{kept, serverWhat, entry.path}
 	switch {
+	case !entry.exists && !user.exists && scope == ProjectScope && in.serversHidden() != "":
+		return skip(serverWhat, in.serversHidden()+"; run `rlhf init --user`", entry.path), nil
 	case !entry.exists && in.belongsToTeam(scope, entry.path):
 		if !user.exists {
 			return skip(serverWhat, committedAdvice, entry.path), nil

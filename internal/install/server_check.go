@@ -11,6 +11,11 @@ const serverCheck = "mcp"
 func (in Installer) checkServer() Check {
 	title := in.Host.Setup().Title
 	entry, scope, err := in.serverInUse(ProjectScope)
+	if why := in.serversHidden(); why != "" {
+		if entry, scope, err = in.serverInUse(UserScope); err == nil && !entry.exists {
+			return Check{serverCheck, Warning, why, "run `rlhf init --user`"}
+		}
+	}
 	switch {
 	case err != nil:
 		return Check{serverCheck, Warning, err.Error(), "correct the file, then run `rlhf init`"}

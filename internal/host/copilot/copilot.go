@@ -62,8 +62,12 @@ func (Host) Setup() host.Setup {
 		TimeoutUnit:      time.Second,
 		OffSwitch:        host.Switch{Keys: []string{"disableAllHooks"}, When: true},
 		BlocksOnAnyError: true,
-		ProjectServers:   host.ServerList{File: "mcp.json", Keys: []string{"mcpServers"}},
+		ProjectServers:   host.ServerList{File: "mcp.json", HiddenBy: ".mcp.json", Keys: []string{"mcpServers"}},
 		UserServers:      host.ServerList{File: serversFile, Keys: []string{"mcpServers"}},
+		Allow: host.Allowance{
+			File: "permissions-config.json", List: []string{"locations", host.ProjectKey, "tool_approvals"},
+			Entry: `{"kind":"mcp","serverName":"rlhf","toolName":null}`,
+		},
 	}
 }
 

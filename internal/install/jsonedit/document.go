@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"reflect"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -137,6 +138,12 @@ func (n Node) Get(key string) Node {
 		}
 	}
 	return found
+}
+
+// Equals reports whether the node holds the same value as a JSON text, however it is laid out.
+func (n Node) Equals(text string) bool {
+	var own, other any
+	return n.Exists() && json.Unmarshal(n.value.Pack(), &own) == nil && json.Unmarshal([]byte(text), &other) == nil && reflect.DeepEqual(own, other)
 }
 
 // encode lays a value out as a child of n.
