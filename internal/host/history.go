@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -16,6 +17,7 @@ import (
 	"rlhf/internal/guard/tool"
 	"rlhf/internal/jsonl"
 	"rlhf/internal/lesson"
+	"rlhf/internal/words"
 )
 
 // History reads an agent's past sessions. Readers are given text, as
@@ -120,6 +122,16 @@ func ParseTime(text string) time.Time {
 		}
 	}
 	return time.Time{}
+}
+
+// ActionOf returns what a Turn keeps of a call. It is a copy, or the turn would
+// keep the call's whole line alive.
+func ActionOf(call tool.Call) lesson.Action {
+	done := lesson.Action{Tool: strings.Clone(call.Name), Command: TurnText(call.Command)}
+	if len(call.Files) > 0 {
+		done.Path = strings.Clone(words.Clip(call.Files[0].Path, MaxTurnChars))
+	}
+	return done
 }
 
 // Conversation follows a session from its start, and knows at each point the

@@ -7,8 +7,6 @@ import (
 
 	"rlhf/internal/guard/tool"
 	"rlhf/internal/host"
-	"rlhf/internal/lesson"
-	"rlhf/internal/words"
 )
 
 // entry is a line of a transcript: a message, or the end of a turn. It has no
@@ -49,14 +47,6 @@ func (e entry) calls(dir string) (calls []tool.Call) {
 	return calls
 }
 
-func action(call tool.Call) lesson.Action {
-	done := lesson.Action{Tool: strings.Clone(call.Name), Command: strings.Clone(words.Clip(call.Command, host.MaxTurnChars))}
-	if len(call.Files) > 0 {
-		done.Path = strings.Clone(call.Files[0].Path)
-	}
-	return done
-}
-
 // follow adds to a conversation all but a prompt.
 func (e entry) follow(talk *host.Conversation) {
 	if e.aborted() {
@@ -65,7 +55,7 @@ func (e entry) follow(talk *host.Conversation) {
 	if e.role() == "assistant" {
 		talk.Say(e.said())
 		for _, call := range e.calls("") {
-			talk.Do("", action(call))
+			talk.Do("", host.ActionOf(call))
 		}
 	}
 }

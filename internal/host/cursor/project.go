@@ -77,7 +77,7 @@ func (w workspace) workedIn(transcript string) (dir string) {
 	}
 	eachEntry(transcript, func(e entry) bool {
 		for _, call := range e.calls("") {
-			if holder := w.holding(action(call).Path); holder != "" && (dir == "" || len(holder) < len(dir)) {
+			if holder := w.holding(host.ActionOf(call).Path); holder != "" && (dir == "" || len(holder) < len(dir)) {
 				dir = holder
 			}
 		}

@@ -84,11 +84,7 @@ func (r *replay) addAnswer(part gjson.Result) {
 	case "tool":
 		id, state := part.Get("callID").Str, part.Get("state")
 		call := toolCall(part.Get("tool").Str, r.dir, state.Get("input"))
-		action := lesson.Action{Tool: call.Name, Command: host.TurnText(call.Command)}
-		if len(call.Files) > 0 {
-			action.Path = call.Files[0].Path
-		}
-		r.talk.Do(id, action)
+		r.talk.Do(id, host.ActionOf(call))
 		if r.called != nil {
 			r.called(id, call)
 		}
