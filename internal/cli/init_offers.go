@@ -16,6 +16,9 @@ import (
 
 func titles(installers []install.Installer) string {
 	names := mapped(installers, func(in install.Installer) string { return in.Host.Setup().Title })
+	if last := len(names) - 1; last > 1 {
+		names = []string{strings.Join(names[:last], ", "), names[last]}
+	}
 	return strings.Join(names, " and ")
 }
 
