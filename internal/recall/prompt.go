@@ -24,7 +24,7 @@ const (
 	chanceSize = 120
 	// A larger store comes nearer to any prompt: by these powers of the
 	// logarithm of its size.
-	meaningGrowth, wordGrowth = 0.8, 0.6
+	meaningGrowth, wordGrowth = 0.7, 0.6
 	// usualLength is the number of terms in a lesson with five requests. A word
 	// counts for more in a lesson with none, whatever else the store holds.
 	usualLength = 27
