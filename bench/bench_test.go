@@ -60,15 +60,15 @@ func TestQuantile(t *testing.T) {
 func TestHookTargets(t *testing.T) {
 	rows := []row{
 		{Lessons: targetSize, Ratio: 9, PeakMB: 20, MedianMS: 1},
-		{Lessons: targetSize, Model: true, Ratio: 9, PeakMB: 70, MedianMS: 10},
-		{Lessons: targetSize, Model: true, Ratio: 9, PeakMB: 80, Scenario: "heavy"},
+		{Lessons: targetSize, Model: true, Ratio: 7, PeakMB: 70, MedianMS: 10},
+		{Lessons: targetSize, Model: true, Ratio: 7, PeakMB: 80, Scenario: "heavy"},
 		{Lessons: largeSize, Model: true, MedianMS: 25},
 		{Lessons: largeSize, Model: true, MedianMS: 31},
 		{Lessons: largeSize},
 		{Lessons: 1000, Model: true},
 	}
 	for i, want := range []string{
-		"8×, 40 MB: missed", "15×, 80 MB: met", "15×, 80 MB: missed",
+		"8×, 40 MB: missed", "8×, 80 MB: met", "8×, 80 MB: missed",
 		"3× the time at 10000 (took 2.5×): met", "3× the time at 10000 (took 3.1×): missed", "", "",
 	} {
 		if got := (limits{keywordLimit, modelLimit}).judge(rows[i], rows).String(); got != want {

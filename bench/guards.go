@@ -29,14 +29,11 @@ var guardShapes = [][]string{
 	{"--needs", "test", "--before", "{unique} publish"},
 }
 
-// The hooks around a tool call load no model, so one limit holds for both.
-var toolLimits = limits{toolLimit, toolLimit}
-
 var toolScenarios = []scenario{
 	{name: "pre-tool, a command that passes", limits: toolLimits, prepare: withGuards(func(s session) (trial, error) {
 		return s.hook(host.PreTool, s.agent.Shell("git status && make test"), silent)
 	})},
-	{name: "pre-tool, a command that is denied", limits: toolLimits, prepare: withGuards(func(s session) (trial, error) {
+	{name: "pre-tool, a command that is denied", limits: denialLimits, prepare: withGuards(func(s session) (trial, error) {
 		return s.hook(host.PreTool, s.agent.Shell("cd web && "+s.forbidden), s.denies)
 	})},
 	{name: "pre-tool, an edit", limits: toolLimits, prepare: withGuards(func(s session) (trial, error) {

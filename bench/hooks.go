@@ -40,7 +40,7 @@ const subagentScenario = "subagent start"
 
 // No prompt has been seen before, except in the scenario that says so.
 var hookScenarios = []scenario{
-	{name: "session start", limits: limits{keywords: keywordLimit}, prepare: func(p *project) (trial, error) {
+	{name: "session start", limits: startLimits, prepare: func(p *project) (trial, error) {
 		return p.newSession().hook(host.SessionStart, object{"source": "startup"}, injects(lesson.FrameTag))
 	}},
 	{name: "neutral prompt, new session", limits: limits{keywordLimit, modelLimit}, prepare: func(p *project) (trial, error) {
@@ -60,7 +60,7 @@ var hookScenarios = []scenario{
 		}
 		return s.prompt(task, injects(wanted))
 	})},
-	{name: "prompt that corrects", prepare: inLongSession(func(s session) (trial, error) {
+	{name: "prompt that corrects", limits: writeLimits, prepare: inLongSession(func(s session) (trial, error) {
 		text, mark := s.text.correction()
 		return s.prompt(text, learns(mark))
 	})},
@@ -74,7 +74,7 @@ var hookScenarios = []scenario{
 	{name: "stop, nothing to do", prepare: inLongSession(func(s session) (trial, error) {
 		return s.hook(host.Stop, nil, silent)
 	})},
-	{name: "stop after a correction", prepare: inLongSession(func(s session) (trial, error) {
+	{name: "stop after a correction", limits: writeLimits, prepare: inLongSession(func(s session) (trial, error) {
 		text, mark := s.text.correction()
 		if err := s.untimed(s.prompt(text, learns(mark))); err != nil {
 			return trial{}, err

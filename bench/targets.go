@@ -24,8 +24,13 @@ type limits struct{ keywords, model limit }
 
 var (
 	keywordLimit = limit{ratio: 8, peakMB: 40}
-	modelLimit   = limit{ratio: 15, peakMB: 80}
-	toolLimit    = limit{ratio: 4, peakMB: 40}
+	modelLimit   = limit{ratio: 8, peakMB: 80}
+	// A session's start runs no model, and nor do the hooks around a tool call.
+	startLimits  = limits{limit{6, 40}, limit{6, 40}}
+	toolLimits   = limits{limit{3, 40}, limit{3, 40}}
+	denialLimits = limits{limit{4, 40}, limit{4, 40}}
+	// writeLimits are for a prompt that corrects, and for the stop after it.
+	writeLimits = limits{limit{12, 40}, limit{12, 80}}
 )
 
 type verdict struct {
