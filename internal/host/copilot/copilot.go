@@ -62,6 +62,7 @@ func (Host) Setup() host.Setup {
 		TimeoutUnit:      time.Second,
 		OffSwitch:        host.Switch{Keys: []string{"disableAllHooks"}, When: true},
 		BlocksOnAnyError: true,
+		StatusLine:       host.StatusLine{Key: "statusLine", UserFiles: []string{"settings.json"}},
 		ProjectServers:   host.ServerList{File: "mcp.json", HiddenBy: ".mcp.json", Keys: []string{"mcpServers"}},
 		UserServers:      host.ServerList{File: serversFile, Keys: []string{"mcpServers"}},
 		Allow: host.Allowance{
