@@ -127,7 +127,8 @@ export const rlhf: Plugin = ({ client, directory }) => {
     await stopping;
     const turn = lastTurn(await recent(id));
     let start: Reply = {};
-    if (!session.started || turn.some(({ info }) => info.summary === true)) {
+    // An undo of the first prompt takes the notes with it, as a compaction does.
+    if (!session.started || turn.length === 0 || turn.some(({ info }) => info.summary === true)) {
       start = await ask(session, "session.start", { messages: turn });
       session.overlays.clear();
     }
