@@ -134,7 +134,7 @@ func TestOpenCodeThroughItsServer(t *testing.T) {
 	s := w.serveOpenCode()
 	for _, step := range []func(){
 		s.lessonsArriveDuringTheWork, s.guardsAct, s.onlyTheUsersWordsCount, s.aQuotedProposalSpeaksForTheUser,
-		s.notesComeBackAfterCompaction, s.aRejectionIsLearned, s.aStopGuardActsOnce, s.aBrokenBinaryBlocksNothing,
+		s.aFixIsLearned, s.notesComeBackAfterCompaction, s.aRejectionIsLearned, s.aStopGuardActsOnce, s.aBrokenBinaryBlocksNothing,
 	} {
 		step()
 	}
@@ -176,8 +176,9 @@ func (s *opencodeServer) guardsAct() {
 
 func (s *opencodeServer) onlyTheUsersWordsCount() {
 	a, publish := opencode, s.standIn("publish", "0")
-	task := mockmodel.Turn{Tool: "task", Input: map[string]any{"description": "Release", "prompt": pnpmCorrection, "subagent_type": "general"}}
+	task := mockmodel.Turn{Tool: "task", Input: map[string]any{"description": "Release", "prompt": pnpmCorrection + ". Keep the billing amounts in whole cents.", "subagent_type": "general"}}
 	requests := s.start("Hand the release over", task, a.shell("publish now"), mockmodel.Turn{Text: "I could not."})
+	wantText(s.t, "the subagent's first request", requests[1].Text(a.conversation), folderLesson)
 	if wantText(s.t, "the subagent's call", requests[2].Text(a.results), "Check with me before you publish"); publish() != "" {
 		s.t.Errorf("the subagent ran publish %q", publish())
 	}
@@ -195,6 +196,15 @@ func (s *opencodeServer) aQuotedProposalSpeaksForTheUser() {
 		s.t.Errorf("shipit ran %q", shipit())
 	}
 	wantText(s.t, "recall's result", results, folderLesson)
+}
+
+func (s *opencodeServer) aFixIsLearned() {
+	s.write(filepath.Join(s.project, "api", "app.py"), "")
+	s.must(os.WriteFile(filepath.Join(s.standIns(), "pytest"), []byte(fussyPytest), 0o700))
+	for _, file := range []string{"a.py", "b.py"} {
+		s.start("Check the totals", opencode.shell("pytest "+file), opencode.shell("cd api && PYTHONPATH=. pytest "+file))
+	}
+	wantText(s.t, "the lessons", s.rlhf("list", "--json"), "PYTHONPATH=. pytest b.py` worked in the folder api")
 }
 
 func (s *opencodeServer) notesComeBackAfterCompaction() {

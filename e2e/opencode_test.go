@@ -79,10 +79,10 @@ func TestOpenCodeLearnsACorrectionAndHoldsToIt(t *testing.T) {
 	w.wantCorrectionWithItsTurn()
 	w.rlhf("backfill")
 	w.wantFeedback("1")
-	wantNoText(t, "doctor's report", w.rlhf("doctor"), "opencode failed")
+	wantText(t, "doctor's report", w.rlhf("doctor"), "no failure in the last day")
 
 	w.rlhf("uninstall")
-	for _, gone := range []string{".opencode/plugins", ".agents"} {
+	for _, gone := range []string{".opencode/plugins", ".opencode/opencode.json", ".agents"} {
 		if _, err := os.Stat(filepath.Join(w.project, gone)); err == nil {
 			t.Errorf("uninstall left %s", gone)
 		}

@@ -93,6 +93,8 @@ type Setup struct {
 	ProjectServers, UserServers ServerList
 	// ServerShape is the form of an entry there, if the file is JSON.
 	ServerShape ServerShape
+	// ServerStamp is a key that the host adds to such a file when it reads it.
+	ServerStamp string
 	// ServerLock, added to the path of such a file, names the folder that the
 	// host makes as a lock while it writes there. Empty means none.
 	ServerLock string

@@ -60,6 +60,9 @@ func (l jsonServers) add() error {
 			return err
 		}
 	}
+	if stamp := l.in.Host.Setup().ServerStamp; stamp != "" && l.doc.Root().Get(stamp).Exists() {
+		before[stamp] = "stated"
+	}
 	return l.in.saveAdded(l.nested, before)
 }
 
@@ -80,4 +83,12 @@ func (l jsonServers) setAllowed(allowed bool) error {
 	return l.save(l.doc.String())
 }
 
-func (l jsonServers) remove() error { return l.in.saveWithout(l.nested, l.container().Get(serverName)) }
+func (l jsonServers) remove() error {
+	// The host's stamp alone must not keep a file that init made.
+	root, stamp := l.doc.Root(), l.in.Host.Setup().ServerStamp
+	alone := len(root.Keys()) == 2 && len(l.container().Keys()) == 1
+	if stamp != "" && root.Get(stamp).Exists() && alone && l.in.loadEmptyParts(l.settings)[stamp] == "" {
+		root.Remove(root.Get(stamp))
+	}
+	return l.in.saveWithout(l.nested, l.container().Get(serverName))
+}

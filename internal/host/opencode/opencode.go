@@ -49,7 +49,7 @@ func (Host) Setup() host.Setup {
 		UserFolder:       ".config/opencode",
 		ParentEnv:        "XDG_CONFIG_HOME",
 		RulesFiles:       rules,
-		Rules:            host.RulePlaces{Anywhere: rules[:2], User: rules[:1]},
+		Rules:            host.RulePlaces{Anywhere: rules[:1], User: rules[:1]},
 		ProjectFiles:     files,
 		UserFiles:        files,
 		HookFile:         pluginFor,
@@ -67,6 +67,7 @@ func (Host) Setup() host.Setup {
 		ProjectServers: servers,
 		UserServers:    servers,
 		ServerShape:    host.ServerShape{CommandList: true, Fields: map[string]any{"type": "local"}},
+		ServerStamp:    "$schema",
 	}
 }
 

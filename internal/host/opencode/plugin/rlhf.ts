@@ -1,4 +1,4 @@
-// Written by `rlhf init`, which replaces any change; `rlhf uninstall` removes it.
+// Written by `rlhf init`; `rlhf uninstall` removes it.
 // It passes OpenCode's events to `rlhf hook opencode`, and applies the replies.
 import { spawn } from "node:child_process";
 import type { Hooks, Plugin } from "@opencode-ai/plugin";
