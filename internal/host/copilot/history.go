@@ -105,11 +105,7 @@ func (r *replay) add(line gjson.Result) {
 		r.talk.Say(data.Get("content").Str)
 	case "tool.execution_start":
 		id, call := recordedCall(line, r.dir)
-		action := lesson.Action{Tool: call.Name, Command: host.TurnText(call.Command)}
-		if len(call.Files) > 0 {
-			action.Path = call.Files[0].Path
-		}
-		r.talk.Do(id, action)
+		r.talk.Do(id, host.ActionOf(call))
 	case "permission.completed":
 		if data.Get("result.kind").Str == rejected {
 			turn := r.talk.Reject(data.Get("toolCallId").Str)
