@@ -125,7 +125,7 @@ func TestCopilotRecallsDuringTheWorkAndLearnsLive(t *testing.T) {
 	w.rlhf("doctor")
 }
 
-func TestCopilotLearnsAFix(t *testing.T) {
+func TestCopilotLearnsAFixAndOutlastsACompaction(t *testing.T) {
 	t.Parallel()
 	w, a := newWorld(t), copilot
 	w.setUp(a)
@@ -135,6 +135,11 @@ func TestCopilotLearnsAFix(t *testing.T) {
 		a.start(w, "Check the totals", a.shell("pytest "+file), a.shell("cd api && PYTHONPATH=. pytest "+file))
 	}
 	wantText(t, "the lessons", w.rlhf("list", "--json"), "PYTHONPATH=. pytest b.py` worked in the folder api after `pytest b.py` failed")
+
+	// A compaction drops the notes, so the next prompt brings them again.
+	compact := a.command(w, "/compact", true)
+	w.run(compact[0], compact[1:]...)
+	wantText(t, "the request after a compaction", w.converse(a.command(w, "Carry on", true))[0].Text(a.conversation), standingNote)
 }
 
 func TestCopilotGoesOnWithoutTheBinaryAndIsBackfilled(t *testing.T) {
@@ -143,6 +148,7 @@ func TestCopilotGoesOnWithoutTheBinaryAndIsBackfilled(t *testing.T) {
 	npm := w.standIn("npm", "0")
 	a.install(w)
 	w.rlhf("init", "--host", a.name, "--user")
+	w.rlhf("init", "--host", claude.name)
 	w.must(os.Rename(w.binary, w.binary+".away"))
 	w.correct(a)
 	if npm() != "install dayjs\n" {

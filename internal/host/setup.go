@@ -87,8 +87,8 @@ type Setup struct {
 	// BlocksOnShellError is set if the host takes its shell's failure to start a
 	// hook for a denial. Outside Windows, that shell must be bash.
 	BlocksOnShellError bool
-	// BlocksOnAnyError is set if the host takes any status but 0 for a denial.
-	BlocksOnAnyError bool
+	// BlocksOnAnyError names an event at which the host takes any status but 0 for a denial.
+	BlocksOnAnyError string
 	// ProjectServers and UserServers are where each scope lists MCP servers.
 	ProjectServers, UserServers ServerList
 	// ServerShape is the form of an entry there, if the file is JSON.

@@ -9,6 +9,7 @@ import (
 
 	"rlhf/internal/guard/shell"
 	"rlhf/internal/host"
+	"rlhf/internal/host/hosts"
 )
 
 // These make bash exit with 1, a mere warning, where it would exit with 126 or
@@ -21,7 +22,7 @@ const alwaysSucceed = "; exit 0"
 // hookCommand returns the shell command that calls binary for a host's event.
 func hookCommand(binary string, h host.Host, event string) string {
 	arguments := hookArguments(h, event)
-	if h.Setup().BlocksOnAnyError {
+	if mustSucceed(h, event) {
 		arguments += alwaysSucceed
 	}
 	switch {
@@ -31,6 +32,21 @@ func hookCommand(binary string, h host.Host, event string) string {
 		return failOpenBefore + shellWord(binary) + arguments + failOpenAfter
 	}
 	return shellWord(binary) + arguments
+}
+
+// mustSucceed reports whether a failure of the hook would deny a call: in its
+// host, or in another that this user has and that runs the same hooks.
+func mustSucceed(h host.Host, event string) bool {
+	return event != "" && slices.ContainsFunc(hosts.All(), func(other host.Host) bool {
+		setup := other.Setup()
+		if setup.BlocksOnAnyError != event {
+			return false
+		}
+		if borrower, ok := other.(host.Borrower); ok && borrower.Lender() == h.Name() {
+			return isInstalled(setup)
+		}
+		return other.Name() == h.Name()
+	})
 }
 
 func hookArguments(h host.Host, event string) string {

@@ -5,7 +5,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -42,7 +41,7 @@ func TestWindowsCommands(t *testing.T) {
 		for _, h := range hosts.All() {
 			command := hookCommand(binary, h, "start")
 			call, _ := findHookCall(command, h.Name(), "/moved/rlhf")
-			if strings.TrimSuffix(command, alwaysSucceed) != word+hookArguments(h, "start") || !call.plain || hookCommand(call.program, h, "start") != command {
+			if command != word+hookArguments(h, "start") || !call.plain || hookCommand(call.program, h, "start") != command {
 				t.Errorf("%s: got %s, read as %+v", binary, command, call)
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+
+	"rlhf/internal/host"
 )
 
 // Found returns the installers of the agents that are in use here, or else the first.
@@ -16,12 +18,19 @@ func Found(all []Installer) []Installer {
 	return found
 }
 
-func (in Installer) inUse() bool {
-	setup := in.Host.Setup()
-	if _, err := exec.LookPath(setup.Program); err == nil || in.lostHooks() {
+// isInstalled reports whether the user has the host's program or its folder.
+func isInstalled(setup host.Setup) bool {
+	if _, err := exec.LookPath(setup.Program); err == nil {
 		return true
 	}
-	if info, err := os.Stat(in.UserFolder); err == nil && info.IsDir() {
+	folder, _ := host.UserFolder(setup) // without one, Stat fails
+	info, err := os.Stat(folder)
+	return err == nil && info.IsDir()
+}
+
+func (in Installer) inUse() bool {
+	setup := in.Host.Setup()
+	if isInstalled(setup) || in.lostHooks() {
 		return true
 	}
 	if setup.FolderIsCommon {

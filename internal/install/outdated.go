@@ -3,6 +3,7 @@ package install
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"rlhf/internal/host"
 )
@@ -35,6 +36,9 @@ func (in Installer) shortfall(h handler) string {
 	case slices.ContainsFunc(in.Host.Setup().Events, h.isNarrow):
 		return "miss some of the tools that read files or run commands"
 	case h.node.Get("command").Text() == hookCommand(h.program, in.Host, h.event):
+	case mustSucceed(in.Host, h.event):
+		return "would block every tool call in an agent that runs them, if rlhf were moved or deleted"
+	case strings.HasSuffix(h.node.Get("command").Text(), alwaysSucceed):
 	case isWindowsPath(h.program):
 		return "may not run in PowerShell"
 	case in.Host.Setup().BlocksOnShellError:

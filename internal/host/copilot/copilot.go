@@ -61,8 +61,8 @@ func (Host) Setup() host.Setup {
 		Timeout:          10 * time.Second,
 		TimeoutUnit:      time.Second,
 		OffSwitch:        host.Switch{Keys: []string{"disableAllHooks"}, When: true},
-		BlocksOnAnyError: true,
 		StatusLine:       host.StatusLine{Key: "statusLine", UserFiles: []string{"settings.json"}},
+		BlocksOnAnyError: "PreToolUse",
 		ProjectServers:   host.ServerList{File: "mcp.json", HiddenBy: ".mcp.json", Keys: []string{"mcpServers"}},
 		UserServers:      host.ServerList{File: serversFile, Keys: []string{"mcpServers"}},
 		Allow: host.Allowance{
