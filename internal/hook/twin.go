@@ -59,11 +59,12 @@ func (c *call) repeatDecision(context.Context) {
 		l := trip.Lesson
 		return !l.Enforced() || l.Guard.Mode == lesson.Remind || c.session.Lifted(l.ID) || c.session.Requested(l.ID)
 	})
-	if len(trips) == 0 {
+	switch {
+	case len(trips) == 0:
 		c.protect(judgement.Action)
-	} else if trips[0].Lesson.Guard.Mode == lesson.Ask {
+	case trips[0].Lesson.Guard.Mode == lesson.Ask:
 		c.reply.Decision, c.reply.Reason = host.Ask, reasonFor(trips[:1], askAdvice)
-	} else {
+	default:
 		c.reply.Decision, c.reply.Reason = host.Deny, reasonFor(trips[:1], denyAdvice)
 	}
 }
