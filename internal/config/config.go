@@ -13,7 +13,10 @@ import (
 )
 
 // The weights of a search, unless they are set.
-const DefaultKeywordWeight, DefaultVectorWeight = 0.3, 0.7
+const (
+	DefaultKeywordWeight = 0.3
+	DefaultVectorWeight  = 0.7
+)
 
 // Config holds every setting.
 type Config struct {

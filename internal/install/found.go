@@ -66,9 +66,13 @@ func (in Installer) unregistered(status Status) Check {
 	if in.lostHooks() {
 		return Check{"hooks", Problem, "rlhf is not registered with " + in.Host.Setup().Title + " any more: the hooks that init added are gone, as after `git clean`", "run `rlhf doctor --fix`, or `rlhf uninstall` if you removed them"}
 	}
-	fix := "run `rlhf init`"
-	if in.belongsToTeam(ProjectScope, in.settingsPaths(ProjectScope)[0]) {
-		fix = "run `rlhf init --user`"
+	return Check{"hooks", status, "rlhf is not registered with " + in.Host.Setup().Title + " for this project", in.howToRegister()}
+}
+
+// howToRegister names the init that would not skip the hooks, nor any of the other files.
+func (in Installer) howToRegister(others ...string) string {
+	if slices.ContainsFunc(append(others, in.settingsPaths(ProjectScope)[0]), func(file string) bool { return in.belongsToTeam(ProjectScope, file) }) {
+		return "run `rlhf init --user`"
 	}
-	return Check{"hooks", status, "rlhf is not registered with " + in.Host.Setup().Title + " for this project", fix}
+	return "run `rlhf init`"
 }

@@ -20,7 +20,8 @@ func (in Installer) checkServer() Check {
 	case err != nil:
 		return Check{serverCheck, Warning, err.Error(), "correct the file, then run `rlhf init`"}
 	case !entry.exists:
-		return Check{serverCheck, Warning, "the MCP server is not registered with " + title + " for this project", "run `rlhf init`"}
+		own, _ := in.findServer(ProjectScope)
+		return Check{serverCheck, Warning, "the MCP server is not registered with " + title + " for this project", in.howToRegister(own.path)}
 	case !entry.plain:
 		return passed(serverCheck, entry.path+" has an entry for rlhf that init did not write")
 	}
