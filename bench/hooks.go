@@ -11,7 +11,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rlhf/internal/host"
-	"rlhf/internal/host/hosts"
 	"rlhf/internal/host/hosttest"
 	"rlhf/internal/lesson"
 )
@@ -111,9 +110,6 @@ func inLongSession(prepare func(session) (trial, error)) func(*project) (trial, 
 func (s session) hook(kind host.Kind, fields object, verify check) (trial, error) {
 	stdin, err := s.agent.Payload(hosttest.Session{ID: s.id, Dir: s.dir, Transcript: s.transcriptPath}, kind, fields)
 	argv := []string{s.tools.rlhf, "hook", s.host}
-	if h, _ := hosts.Named(s.host); h.Setup().EventArgument {
-		argv = append(argv, s.agent.EventName(kind, fields))
-	}
 	return trial{argv: argv, stdin: stdin, check: verify}, err
 }
 

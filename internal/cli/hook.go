@@ -10,10 +10,9 @@ import (
 func newHookCmd(a *runner) *cobra.Command {
 	var command hook.Command
 	cmd := &cobra.Command{
-		Use:   "hook HOST [EVENT]",
+		Use:   "hook HOST",
 		Short: "Answer one hook call from a coding agent",
 		Long: `Answer one hook call: the agent's payload on stdin, its reply on stdout.
-EVENT is for an agent whose payloads do not name theirs.
 
 ` + "`rlhf init`" + ` registers this command. It always exits 0, and leaves what went wrong
 for ` + "`rlhf doctor`" + `. RLHF_DISABLE=1 silences it.`,
@@ -25,9 +24,6 @@ for ` + "`rlhf doctor`" + `. RLHF_DISABLE=1 silences it.`,
 				return cmd.Help()
 			}
 			command.Host = args[0]
-			if len(args) > 1 {
-				command.Event = args[1]
-			}
 			hook.Run(command, a.In, a.Out, EffectOf)
 			return nil
 		},

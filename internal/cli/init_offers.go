@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"rlhf/internal/config"
 	"rlhf/internal/install"
@@ -15,11 +14,7 @@ import (
 )
 
 func titles(installers []install.Installer) string {
-	names := mapped(installers, func(in install.Installer) string { return in.Host.Setup().Title })
-	if last := len(names) - 1; last > 1 {
-		names = []string{strings.Join(names[:last], ", "), names[last]}
-	}
-	return strings.Join(names, " and ")
+	return words.Listed(mapped(installers, func(in install.Installer) string { return in.Host.Setup().Title }))
 }
 
 // chooseToolPermission follows the flag or, without one, offers to allow the tools in

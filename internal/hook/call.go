@@ -79,7 +79,6 @@ func (c *call) handle(ctx context.Context) {
 	for _, warning := range c.memory.TakeWarnings() {
 		c.notify(warning)
 	}
-	c.passNotices()
 }
 
 func (c *call) handler() func(context.Context) {

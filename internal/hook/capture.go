@@ -87,10 +87,6 @@ func (c *call) capture(ctx context.Context, m *english.Message, heard lesson.Fee
 
 // showQueued tells of what the agent, or a reflection, has learned since the last hook.
 func (c *call) showQueued() {
-	if c.event.DropsNotice {
-		return
-	}
-	c.session.SetNoticeWaits(false)
 	lines, err := notice.Take(c.memory.Project)
 	c.failed(err)
 	for _, line := range lines {

@@ -2,10 +2,8 @@ package hook
 
 import (
 	"slices"
-	"strings"
 
 	"rlhf/internal/host"
-	"rlhf/internal/learn/notice"
 	"rlhf/internal/lesson"
 	"rlhf/internal/why/trace"
 )
@@ -40,19 +38,4 @@ func (c *call) deliverNotes() {
 		c.moment.Offer(lesson.Occasion{}, lessons...)
 		c.injectUnseen(lessons, min(owed.Chars, c.memory.Config.SessionBudget+c.memory.Config.PromptBudget))
 	}))
-}
-
-// passNotices queues what this event cannot show, or shows what an earlier one could not.
-func (c *call) passNotices() {
-	switch {
-	case !c.event.DropsNotice && c.session.NoticeWaits():
-		c.showQueued()
-	case c.event.DropsNotice && c.reply.Notice != "":
-		lines := strings.Split(c.reply.Notice, "\n")
-		for i, line := range lines {
-			lines[i] = strings.TrimPrefix(line, noticeMark)
-		}
-		c.reply.Notice = ""
-		c.session.SetNoticeWaits(!c.failed(notice.Queue(c.memory.Project, lines...)))
-	}
 }

@@ -13,12 +13,12 @@ import (
 	"rlhf/internal/host/claude"
 )
 
-// deafAtPrompts takes neither context nor notices at a prompt.
+// deafAtPrompts takes no context at a prompt.
 type deafAtPrompts struct{ claude.Host }
 
 func (h deafAtPrompts) Parse(payload []byte) (host.Event, error) {
 	event, err := h.Host.Parse(payload)
-	event.DropsContext, event.DropsNotice = event.Kind == host.Prompt, event.Kind == host.Prompt
+	event.DropsContext = event.Kind == host.Prompt
 	return event, err
 }
 
@@ -35,13 +35,7 @@ func TestWhatAPromptCannotTakeComesOnceWithALaterCall(t *testing.T) {
 		return send(strings.NewReader(fmt.Sprintf(form, event, session, dir, command)))
 	}
 
-	if got := send(prompt(dir, "first", "never use yarn here")); got != "" {
-		t.Errorf("the correction got %s", got)
-	}
-	if got := call("first", "PostToolUse", "ls") + call("first", "PostToolUse", "ls"); strings.Count(got, `"rlhf: learned`) != 1 {
-		t.Errorf("the calls after the correction got %s", got)
-	}
-
+	send(prompt(dir, "first", "never use yarn here"))
 	if got := send(prompt(dir, "second", "is yarn used here?")); got != "" {
 		t.Errorf("the question got %s", got)
 	}

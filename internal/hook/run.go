@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
@@ -31,8 +30,6 @@ const (
 // Command is what follows `rlhf hook`.
 type Command struct {
 	Host string
-	// Event is given for a host whose payloads do not name theirs.
-	Event string
 	// Plugin is set by PluginFlag.
 	Plugin bool
 }
@@ -46,12 +43,10 @@ func CommandIn(args []string) (command Command, isHook bool) {
 	if command.Plugin = len(args) > 0 && args[len(args)-1] == PluginFlag; command.Plugin {
 		args = args[:len(args)-1]
 	}
-	if len(args) < 2 || len(args) > 3 || args[0] != "hook" || slices.ContainsFunc(args, func(arg string) bool { return arg == "" || arg[0] == '-' }) {
+	if len(args) != 2 || args[0] != "hook" || args[1] == "" || args[1][0] == '-' {
 		return command, false
 	}
-	if command.Host = args[1]; len(args) == 3 {
-		command.Event = args[2]
-	}
+	command.Host = args[1]
 	return command, true
 }
 
@@ -90,7 +85,7 @@ func guarded(agent host.Host, command Command, stdin io.Reader, stdout io.Writer
 			}
 		}()
 		stack.Grow()
-		sender, event, err := readEvent(agent, command.Event, stdin)
+		sender, event, err := readEvent(agent, stdin)
 		if err != nil {
 			done <- err
 			return
@@ -114,7 +109,7 @@ func guarded(agent host.Host, command Command, stdin io.Reader, stdout io.Writer
 }
 
 // readEvent also returns the host that sent it, which may have borrowed the hook.
-func readEvent(registered host.Host, name string, stdin io.Reader) (host.Host, host.Event, error) {
+func readEvent(registered host.Host, stdin io.Reader) (host.Host, host.Event, error) {
 	payload, err := words.ReadAll(stdin, lesson.MaxLineBytes+1)
 	if err == nil && len(payload) > lesson.MaxLineBytes {
 		err = jsonl.ErrTooLong
@@ -123,7 +118,7 @@ func readEvent(registered host.Host, name string, stdin io.Reader) (host.Host, h
 		return nil, host.Event{}, fmt.Errorf("read the payload: %w", err)
 	}
 	sender := hosts.Sender(registered, payload)
-	event, err := sender.Parse(host.WithEventName(payload, name))
+	event, err := sender.Parse(payload)
 	return sender, event, err
 }
 

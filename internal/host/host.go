@@ -60,8 +60,6 @@ type Event struct {
 	// DropsContext marks an event whose reply's Context would not reach the model.
 	// The lessons of a start or a prompt then wait for the first event that takes them.
 	DropsContext bool
-	// DropsNotice does the same for a Notice. A host that shows none at any event leaves it unset.
-	DropsNotice bool
 	// Unreported marks a PreTool event that no PostTool event may follow.
 	Unreported bool
 	// At a Stop, Said is the agent's last message, and Continuing is set if a

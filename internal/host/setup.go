@@ -51,12 +51,9 @@ type Setup struct {
 	// FileVersion, if set, is the "version" that a file with hooks must state.
 	FileVersion int
 	// HookFile, if set, makes the whole text of the first file of each scope,
-	// which is then rlhf's own. The text must have the binary's path or a command
-	// as a JSON string, by which doctor finds the binary.
-	HookFile func(Caller) string
-	// EventArgument is set if payloads do not name their event. A hook's command
-	// then ends with the name, and Parse finds that in hook_event_name.
-	EventArgument bool
+	// which is then rlhf's own. The text must have the binary's path as a JSON
+	// string, by which doctor finds it.
+	HookFile func(binary string) string
 	// SharedByWorktrees is set if a linked worktree also takes the first of
 	// ProjectFiles from the main one.
 	SharedByWorktrees bool
@@ -102,14 +99,6 @@ type Setup struct {
 	Allow Allowance
 	// StatusLine is where it is told of a command for its status bar.
 	StatusLine StatusLine
-}
-
-// Caller says how a HookFile calls rlhf.
-type Caller struct {
-	// Binary is an absolute path.
-	Binary string
-	// Bash and PowerShell return the command for an event, quoted for that shell.
-	Bash, PowerShell func(event string) string
 }
 
 // ServerShape is how an MCP server's entry differs from a "command" and its "args".

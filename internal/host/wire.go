@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -69,16 +68,6 @@ func Envelope(payload []byte) (Event, gjson.Result, error) {
 		return Event{}, object, errors.New("the hook payload has no hook_event_name")
 	}
 	return event, object, nil
-}
-
-// WithEventName puts into a payload the name that came as an argument. What is
-// no object is left for Parse to refuse.
-func WithEventName(payload []byte, name string) []byte {
-	fields, isObject := bytes.CutPrefix(bytes.TrimSpace(payload), []byte("{"))
-	if name == "" || !isObject || bytes.HasPrefix(bytes.TrimSpace(fields), []byte("}")) {
-		return payload
-	}
-	return slices.Concat(gjson.AppendJSONString([]byte(`{"hook_event_name":`), name), []byte(","), fields)
 }
 
 // TurnText prepares text for a Turn: without any echo of the notes that rlhf

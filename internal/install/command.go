@@ -21,7 +21,7 @@ const alwaysSucceed = "; exit 0"
 
 // hookCommand returns the shell command that calls binary for a host's event.
 func hookCommand(binary string, h host.Host, event string) string {
-	arguments := hookArguments(h, event)
+	arguments := " hook " + h.Name()
 	if mustSucceed(h, event) {
 		arguments += alwaysSucceed
 	}
@@ -47,21 +47,6 @@ func mustSucceed(h host.Host, event string) bool {
 		}
 		return other.Name() == h.Name()
 	})
-}
-
-func hookArguments(h host.Host, event string) string {
-	if h.Setup().EventArgument {
-		return " hook " + h.Name() + " " + event
-	}
-	return " hook " + h.Name()
-}
-
-// powerShellWord quotes a program for a command that only PowerShell runs.
-func powerShellWord(path string) string {
-	for _, quote := range singleQuotes {
-		path = strings.ReplaceAll(path, string(quote), string(quote)+string(quote))
-	}
-	return "& '" + path + "'"
 }
 
 // singleQuotes are all alike to PowerShell.
@@ -126,9 +111,6 @@ func findHookCall(command, hostName, binary string) (found hookCall, ok bool) {
 			if isOurName(strings.Trim(word, `'"`)) || program != "" && shellWord(program) == shellWord(binary) {
 				absolute := strings.HasPrefix(program, "/") || isWindowsPath(program)
 				bare := word + " hook " + hostName
-				if i+4 == len(call.Args) && isEventName(call.Args[i+3].Lit()) {
-					bare += " " + call.Args[i+3].Lit()
-				}
 				written := slices.Contains([]string{bare, bare + alwaysSucceed, failOpenBefore + bare + failOpenAfter}, command)
 				found, ok = hookCall{program, absolute && written}, true
 			}
@@ -137,8 +119,6 @@ func findHookCall(command, hostName, binary string) (found hookCall, ok bool) {
 	})
 	return found, ok
 }
-
-func isEventName(word string) bool { return word != "" && unicode.IsLetter(rune(word[0])) }
 
 // literal unquotes a word, or returns "" if the shell would expand it.
 func literal(parts []syntax.WordPart, quoted bool) string {

@@ -41,7 +41,7 @@ func TestWindowsCommands(t *testing.T) {
 		for _, h := range hosts.All() {
 			command := hookCommand(binary, h, "start")
 			call, _ := findHookCall(command, h.Name(), "/moved/rlhf")
-			if command != word+hookArguments(h, "start") || !call.plain || hookCommand(call.program, h, "start") != command {
+			if command != word+" hook "+h.Name() || !call.plain || hookCommand(call.program, h, "start") != command {
 				t.Errorf("%s: got %s, read as %+v", binary, command, call)
 			}
 		}

@@ -24,22 +24,11 @@ func (in Installer) loadHooks(path string) (*settings, error) {
 		return loadSettings(path)
 	}
 	file, err := readText(path)
-	if err == nil && filepath.Ext(path) == ".json" {
-		_, err = loadSettings(path)
-	}
 	if err != nil {
 		return nil, err
 	}
 	doc, err := jsonedit.Parse("")
 	return &settings{textFile: file, doc: doc, whole: true}, err
-}
-
-func (in Installer) hookFileFor(binary string) string {
-	return in.Host.Setup().HookFile(host.Caller{
-		Binary:     binary,
-		Bash:       func(event string) string { return hookCommand(binary, in.Host, event) },
-		PowerShell: func(event string) string { return powerShellWord(binary) + hookArguments(in.Host, event) },
-	})
 }
 
 // alike leaves out what an editor or git changes unasked.
@@ -54,10 +43,7 @@ func (in Installer) programIn(text string) (program string, ok bool) {
 		if json.Unmarshal([]byte(quoted), &value) != nil {
 			continue
 		}
-		if call, ok := findHookCall(value, in.Host.Name(), in.Binary); ok {
-			return call.program, true
-		}
-		if in.couldHaveWritten(value) && !strings.Contains(value, " hook ") {
+		if in.couldHaveWritten(value) {
 			return value, true
 		}
 	}
@@ -71,7 +57,7 @@ func (in Installer) hookFileHandlers(s *settings) (found []handler) {
 	if !calls && !unedited {
 		return nil
 	}
-	current := slices.ContainsFunc([]string{in.Binary, program}, func(binary string) bool { return alike(s.text) == alike(in.hookFileFor(binary)) })
+	current := slices.ContainsFunc([]string{in.Binary, program}, func(binary string) bool { return alike(s.text) == alike(in.Host.Setup().HookFile(binary)) })
 	for _, r := range in.Host.Setup().Events {
 		found = append(found, handler{hookCall: hookCall{program, current || unedited}, event: r.Event, matcher: r.Matcher, stale: !current})
 	}
@@ -84,7 +70,7 @@ func (in Installer) isEdited(s *settings) bool {
 }
 
 func (in Installer) addHookFile(scope Scope, own *settings, others []*settings) ([]Change, error) {
-	events, text := in.Host.Setup().Events, in.hookFileFor(in.Binary)
+	events, text := in.Host.Setup().Events, in.Host.Setup().HookFile(in.Binary)
 	change := Change{added, words.Counted(len(events), "hook"), own.path}
 	switch {
 	case in.isEdited(own):

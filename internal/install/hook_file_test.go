@@ -13,7 +13,7 @@ import (
 	"rlhf/internal/project"
 )
 
-// ownFileHost loads a JSON file of rlhf's own, and names no event in its payloads.
+// ownFileHost loads a file of rlhf's own.
 type ownFileHost struct {
 	claude.Host
 	release string
@@ -22,9 +22,9 @@ type ownFileHost struct {
 func (h ownFileHost) Setup() host.Setup {
 	setup := h.Host.Setup()
 	setup.ProjectFiles, setup.UserFiles = []string{"hooks/rlhf.json"}, []string{"hooks/rlhf.json"}
-	setup.Events, setup.EventArgument = []host.Registration{{Event: "start"}}, true
-	setup.HookFile = func(c host.Caller) string {
-		text, _ := json.Marshal(map[string]string{"bash": c.Bash("start"), "powershell": c.PowerShell("start"), "release": h.release})
+	setup.Events = []host.Registration{{Event: "start"}}
+	setup.HookFile = func(binary string) string {
+		text, _ := json.Marshal(map[string]string{"binary": binary, "release": h.release})
 		return string(text)
 	}
 	return setup
@@ -50,8 +50,8 @@ func TestAWholeHookFileFollowsTheBinaryAndKeepsEdits(t *testing.T) {
 	}
 
 	want("the first run", in.addHooks, added)
-	var commands map[string]string
-	if err := json.Unmarshal([]byte(text()), &commands); err != nil || commands["powershell"] != `& '/opt/it''s here/rlhf' hook claude start` {
+	var written map[string]string
+	if err := json.Unmarshal([]byte(text()), &written); err != nil || written["binary"] != in.Binary {
 		t.Errorf("wrote %s", text())
 	}
 	want("the second run", in.addHooks, kept)

@@ -30,7 +30,7 @@ func (e Explainer) Lesson(d report.Detail) (Explanation, error) {
 		add(f.What, "silent", f.Reason, f.Changes...)
 	}
 	if readers := e.readers(d.Lesson); len(readers) > 0 && !silent {
-		add(trace.InRulesFile, "not repeated", "It is in the rules file of "+strings.Join(readers, " and ")+", so hooks do not repeat it there.")
+		add(trace.InRulesFile, "not repeated", "It is in the rules file of "+words.Listed(readers)+", so hooks do not repeat it there.")
 	}
 	if !silent {
 		if d.Salience < lesson.RecallFrom {

@@ -9,10 +9,8 @@ type Deferred struct {
 }
 
 const (
-	deferred      = "deferred"
-	delivered     = "delivered"
-	noticeWaiting = "notice-waiting"
-	noticeShown   = "notice-shown"
+	deferred  = "deferred"
+	delivered = "delivered"
 )
 
 func (d *Deferred) apply(c change) {
@@ -41,18 +39,4 @@ func (s *Session) TakeDeferred() Deferred {
 		s.record(change{Kind: delivered, Agent: s.agent})
 	}
 	return owed
-}
-
-// NoticeWaits reports whether a notice was queued for want of an event that shows it.
-func (s *Session) NoticeWaits() bool { return s.noticeWaits }
-
-// SetNoticeWaits notes that a notice was queued, or shown.
-func (s *Session) SetNoticeWaits(waits bool) {
-	switch {
-	case waits == s.noticeWaits:
-	case waits:
-		s.record(change{Kind: noticeWaiting})
-	default:
-		s.record(change{Kind: noticeShown})
-	}
 }

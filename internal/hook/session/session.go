@@ -22,10 +22,9 @@ type Session struct {
 	// agent is the subagent whose context counts, or "" for the session's own.
 	agent string
 	// held maps what the context has to the Version that it was given in.
-	held        map[string]string
-	cued        cuedState
-	deferred    Deferred
-	noticeWaits bool
+	held     map[string]string
+	cued     cuedState
+	deferred Deferred
 	// journals is their total size when held was last compared with them.
 	journals int64
 	offset   int64
@@ -119,8 +118,6 @@ func (s *Session) apply(c change) {
 	switch c.Kind {
 	case failing, settled:
 		s.failing = c.Kind == failing
-	case noticeWaiting, noticeShown:
-		s.noticeWaits = c.Kind == noticeWaiting
 	case compared:
 		s.journals = c.Offset
 	case foreignPrompt:

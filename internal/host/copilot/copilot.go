@@ -4,6 +4,7 @@
 package copilot
 
 import (
+	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
@@ -92,7 +93,7 @@ func (h Host) Parse(payload []byte) (host.Event, error) {
 	event, object, err := host.Envelope(payload)
 	if err != nil && object.Get("agentName").Exists() {
 		// This one payload does not name its event.
-		event, object, err = host.Envelope(host.WithEventName(payload, "SubagentStart"))
+		event, object, err = host.Envelope(bytes.Replace(payload, []byte("{"), []byte(`{"hook_event_name":"SubagentStart",`), 1))
 	}
 	if err != nil {
 		return host.Event{}, err

@@ -50,8 +50,8 @@ func TestContextAndNoticesGoWhereTheyAreRead(t *testing.T) {
 			if got := c.heard(kind, sent); got != want {
 				c.Errorf("%s: got %+v", kind, got)
 			}
-			if kind != host.Stop && event.DropsContext == c.TakesContext(kind) || event.DropsNotice && c.ShowsNotice(kind) {
-				c.Errorf("%s: DropsContext is %v, and DropsNotice %v", kind, event.DropsContext, event.DropsNotice)
+			if kind != host.Stop && event.DropsContext == c.TakesContext(kind) {
+				c.Errorf("%s: DropsContext is %v", kind, event.DropsContext)
 			}
 		}
 	})

@@ -47,9 +47,6 @@ func (c trial) payload(kind host.Kind, fields Object) []byte {
 	c.Helper()
 	payload, err := c.Payload(c.session, kind, with(c.Prompt("Add a greeting"), fields))
 	c.must(err)
-	if c.host.Setup().EventArgument {
-		return host.WithEventName(payload, c.EventName(kind, fields))
-	}
 	return payload
 }
 

@@ -71,8 +71,8 @@ func (Host) Setup() host.Setup {
 	}
 }
 
-func pluginFor(caller host.Caller) string {
-	return strings.Replace(plugin, `"{binary}"`, string(gjson.AppendJSONString(nil, caller.Binary)), 1)
+func pluginFor(binary string) string {
+	return strings.Replace(plugin, `"{binary}"`, string(gjson.AppendJSONString(nil, binary)), 1)
 }
 
 // Cap is rlhf's own: OpenCode cuts nothing that a plugin adds.

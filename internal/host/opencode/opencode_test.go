@@ -105,7 +105,7 @@ func TestCallsNameTheirPlaces(t *testing.T) {
 
 func TestThePluginHoldsAnyPathAsText(t *testing.T) {
 	const binary = "C:\\dev \"tools\"\\${x}`\n\\rlhf.exe"
-	_, rest, _ := strings.Cut(pluginFor(host.Caller{Binary: binary}), "const binary = ")
+	_, rest, _ := strings.Cut(pluginFor(binary), "const binary = ")
 	if literal, _, _ := strings.Cut(rest, ";\n"); !json.Valid([]byte(literal)) || gjson.Parse(literal).Str != binary {
 		t.Errorf("got %s", literal)
 	}
