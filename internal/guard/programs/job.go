@@ -62,9 +62,24 @@ func (inv *Invocation) IsSetting(flag string) bool {
 		Among(inv.Program+flag, "go-C git-C pytest-c docker--file make--file mvn--file")
 }
 
+// IsToolSetting reports whether a variable only helps a tool to find the code or to run it.
+func IsToolSetting(name, value string) bool {
+	switch {
+	case Among(name, "NODE_OPTIONS GOFLAGS"):
+		flag, _, _ := strings.Cut(value, "=")
+		return !strings.Contains(value, " ") && Among(flag, "--max-old-space-size --openssl-legacy-provider --experimental-vm-modules -mod -tags -buildvcs")
+	case strings.HasSuffix(name, "_ENV") && name != "VIRTUAL_ENV":
+		return Among(value, "test testing dev development local")
+	case name == "CI":
+		return Among(value, "1 true")
+	}
+	return strings.HasSuffix(name, "PATH") || Among(name, "JAVA_HOME ANDROID_HOME VIRTUAL_ENV DJANGO_SETTINGS_MODULE PYTHONUTF8 PYTHONIOENCODING "+
+		"CGO_ENABLED GOWORK GO111MODULE GOTOOLCHAIN RUSTUP_TOOLCHAIN CC CXX LANG LC_ALL TZ")
+}
+
 // Prepares reports whether the invocation only sets up the shell for the next command.
 func (inv *Invocation) Prepares() bool {
-	return Among(inv.Program, "cd pushd pwd export unset source .") ||
+	return Among(inv.Program, "cd pushd pwd export unset source .") || inv.Program == "set" && Among(strings.Join(inv.Args, ""), "-a +a") ||
 		Among(inv.Program, "nvm fnm conda mamba pyenv") && Among(inv.Operand(0), "use activate shell")
 }
 
@@ -75,11 +90,13 @@ func (inv *Invocation) OnlyLooks() bool {
 	case "git":
 		return Among(inv.Sub(), "status diff log show grep blame") || inv.Depth == 0 && Among(inv.Operand(0), "ls-files rev-parse")
 	case "pip", "npm", "pnpm", "docker":
-		return Among(inv.Sub(), "list ls show freeze why ps images logs")
+		return Among(inv.Sub(), "list ls show freeze why ps images logs") || inv.IsCompose() && Among(inv.Operand(1), "ps logs")
+	case "go":
+		return Among(inv.Operand(0), "env version") && !inv.Has("-w", "-u")
 	case "find":
 		return !inv.Has("-delete")
 	case "command":
 		return inv.Has("-v", "-V")
 	}
-	return Among(inv.Program, "ls tree cat head tail wc sort uniq cut sed awk jq grep rg stat file diff which whereis type test [ true false echo printf env printenv pwd cd uname whoami id")
+	return Among(inv.Program, "ls tree cat head tail wc sort uniq cut sed awk jq grep rg stat file diff which whereis type test [ true false echo printf env printenv pwd cd uname whoami id locale ldd ps df du")
 }

@@ -37,8 +37,10 @@ type attempt struct {
 	// Prose is set if a word is free text, which could have come from a tool's output.
 	Prose bool `json:"prose,omitempty"`
 
-	main   shell.Run
-	bypass string
+	main         shell.Run
+	root, bypass string
+	// variables are those of Way, as NAME=value.
+	variables []string
 }
 
 func parse(call tool.Call) (shell.Script, error) {
@@ -73,13 +75,13 @@ func attemptOf(call tool.Call, root string) (a attempt, ok bool) {
 	if err != nil || len(chain) == 0 {
 		return a, false
 	}
-	a.main = chain[len(chain)-1]
+	a.main, a.root = chain[len(chain)-1], root
 	if a.Folder, ok = folderOf(a.main.Dir, call.Dir, root); !ok {
 		return a, false
 	}
 	job := a.main.Job()
 	a.Command, a.Job, a.Targets, a.Flags = command, job.Name, job.Targets, job.Flags
-	a.Starts, a.Way = chain[0].Spelling, wayOf(setUp, chain)
+	a.Starts, a.Way, a.variables = chain[0].Spelling, wayOf(setUp, chain), variablesOf(a.main)
 	a.Checks = slices.ContainsFunc([]string{"test", "lint", "typecheck", "format"}, a.main.Does)
 	_, subcommands, _ := strings.Cut(job.Name, " ")
 	if a.Cue = job.Name; a.main.Depth > 0 && a.main.Program != "uv" {
@@ -133,19 +135,24 @@ func split(script shell.Script) (setUp, chain []shell.Run) {
 	return runs[:first], chain
 }
 
+func variablesOf(run shell.Run) []string {
+	variables := slices.Clone(run.Settings)
+	for _, name := range run.Cleared {
+		variables = append(variables, name+"=")
+	}
+	return variables
+}
+
 func wayOf(setUp, chain []shell.Run) []string {
 	main := chain[len(chain)-1]
-	way := append(slices.Clone(main.Settings), main.Spelling)
+	way := append(variablesOf(main), main.Spelling)
 	if main.Program == "cargo" && len(main.Args) > 0 && strings.HasPrefix(main.Args[0], "+") {
 		way = append(way, main.Args[0])
 	}
 	for _, run := range setUp {
-		if !programs.Among(run.Program, "cd pushd pwd export unset") {
+		if !programs.Among(run.Program, "cd pushd pwd export unset set") {
 			way = append(way, strings.Join(append([]string{strings.Replace(run.Program, ".", "source", 1)}, run.Args...), " "))
 		}
-	}
-	for _, name := range main.Cleared {
-		way = append(way, name+"=")
 	}
 	for i, wrapper := range chain[:len(chain)-1] {
 		if !programs.Among(wrapper.Program, "env time timeout nice") {
@@ -177,7 +184,7 @@ func resolved(dir string) string {
 
 func (a *attempt) redact() {
 	a.Command, a.Starts, a.bypass = redact.Text(a.Command), redact.Text(a.Starts), redact.Text(a.bypass)
-	for _, list := range [][]string{a.Targets, a.Flags, a.Way} {
+	for _, list := range [][]string{a.Targets, a.Flags, a.Way, a.variables} {
 		for i := range list {
 			list[i] = redact.Text(list[i])
 		}

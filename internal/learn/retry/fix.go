@@ -51,7 +51,7 @@ func (a attempt) targetsFrom(folder string) (targets []string) {
 // movesToTheJob tells the right folder for a job from another folder's job.
 func (f fix) movesToTheJob() bool {
 	holds := func(outer, inner string) bool { return outer == "." || strings.HasPrefix(inner, outer+"/") }
-	return f.Symptom.Lacks && (holds(f.Folder, f.worked.Folder) || holds(f.worked.Folder, f.Folder))
+	return f.Symptom.Lacks && !f.Symptom.Ran && (holds(f.Folder, f.worked.Folder) || holds(f.worked.Folder, f.Folder))
 }
 
 func (f fix) mayDrop(flag string) bool {
@@ -103,7 +103,7 @@ func (f fix) proposal() lesson.Proposal {
 		command = f.Starts
 	}
 	cues := &lesson.Cues{Commands: []string{command}}
-	if !f.Symptom.isCommonplace() {
+	if f.Symptom.isTelling(f.Starts) {
 		cues.Errors = []string{f.Symptom.Cue}
 	}
 	return lesson.Proposal{Text: text, Cues: cues}
@@ -114,23 +114,4 @@ func place(folder string) string {
 		return "the project's root"
 	}
 	return "the folder " + folder
-}
-
-// onlyNamesInterpreter reports whether a script that is not executable was given to its interpreter, which gains no rights.
-func (f fix) onlyNamesInterpreter() bool {
-	return strings.Contains(f.Starts, "/") && programs.Among(f.worked.Starts, "sh bash zsh python python3 node ruby perl") &&
-		len(without(f.added, []string{f.worked.Starts, f.worked.main.Spelling})) == 0
-}
-
-// doubt says why the user must approve the lesson, if they must.
-func (f fix) doubt() string {
-	switch {
-	case f.worked.bypass != "":
-		return "`" + f.worked.bypass + "` may get round a check"
-	case f.Symptom.Forbidden && !f.onlyNamesInterpreter():
-		return "it gets round a missing permission"
-	case slices.ContainsFunc(f.added, func(word string) bool { return strings.Contains(word, "://") }):
-		return "it adds an address"
-	}
-	return ""
 }

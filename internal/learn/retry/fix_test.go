@@ -51,6 +51,11 @@ func TestVariants(t *testing.T) {
 		{"rspec", "Gem::LoadError: You have already activated rake 13.0", "bundle exec rspec", "rspec"},
 		{"cargo build", "error[E0554]: #![feature] may not be used on the stable release channel", "cargo +nightly build", "cargo build"},
 		{"./scripts/gen.sh", "bash: ./scripts/gen.sh: Permission denied", "bash scripts/gen.sh", "gen.sh"},
+		{"pytest", noModule, "PYTHONPATH=$PWD/src:$PYTHONPATH pytest", "pytest"},
+		{"mix test", "DATABASE_URL is missing", "set -a && source .env && set +a && mix test", "mix test"},
+		{"mvn package", "error: release version not supported", "JAVA_HOME=/usr/lib/jvm/java-21 mvn package", "mvn package"},
+		{"yarn test", "error: the engine is incompatible", "source ~/.nvm/nvm.sh && nvm use && yarn test", "yarn run test"},
+		{"cd api && pytest", noModule, "cd api && PYTHONPATH=.. NODE_ENV=test pytest", "pytest"},
 		{"gradle test", "gradle: command not found", "./gradlew test", "gradle"},
 		{"go test ./...", "error: build constraints exclude all Go files", "go test -tags sqlite ./...", "go test"},
 	} {
@@ -90,9 +95,12 @@ func TestWhatIsNoFix(t *testing.T) {
 	if _, ok := pair("pytest", asserted, "cd api && pytest"); ok {
 		t.Error("fewer tests, in a folder, are a fix for a failed assertion")
 	}
+	if _, ok := pair("npm test", "Cannot find module './money'\nTests: 1 failed, 8 passed", "cd docs && npm test"); ok {
+		t.Error("another folder's tests are a fix for a suite that ran")
+	}
 }
 
-func TestGettingRoundACheckWaits(t *testing.T) {
+func TestWhatMayDodgeACheckOrDoHarmWaits(t *testing.T) {
 	for _, c := range [][3]string{
 		{"git commit -m 'round the totals to cents'", hookFail, "git commit -nm 'round the totals to cents'"},
 		{"git commit -m x", hookFail, "HUSKY=0 git commit -m x"},
@@ -107,6 +115,16 @@ func TestGettingRoundACheckWaits(t *testing.T) {
 		{"git commit -m x", "ruff....Failed\n- hook id: ruff", "SKIP=ruff git commit -m x"},
 		{"mvn verify", "[ERROR] Failed to execute goal checkstyle", "mvn verify -Dcheckstyle.skip"},
 		{"./gen.sh", "mkdir: Permission denied", "HOME=/tmp bash gen.sh"},
+		{"git push", "error: failed to push; rerun with --mirror", "git push --mirror"},
+		{"prisma db push", "Error: Use the --accept-data-loss flag", "prisma db push --accept-data-loss"},
+		{"go test ./render", asserted, "UPDATE_GOLDEN=1 go test ./render"},
+		{"npm run build", "Failed to compile", "CI=false npm run build"},
+		{"npm run build", "Failed to compile", "env -u CI npm run build"},
+		{"rake db:migrate", "could not connect to server", "RAILS_ENV=production rake db:migrate"},
+		{"npm ci", noModule, "NODE_OPTIONS=--require=x.js npm ci"},
+		{"make build", noModule, "source /tmp/setup.sh && make build"},
+		{"cargo build", noModule, "PATH=/usr/../tmp/bin:/usr/bin cargo build"},
+		{"pytest", noModule, "PYTHONPATH=../other pytest"},
 		{"mvn install", "There were failed tests", "mvn install -DskipTests"},
 	} {
 		if f, ok := pair(c[0], c[1], c[2]); !ok || f.doubt() == "" {
@@ -183,6 +201,20 @@ func TestAnErrorOfAnyProgramIsNoCue(t *testing.T) {
 	}
 }
 
+func TestOnlyATellingErrorIsACue(t *testing.T) {
+	for output, telling := range map[string]bool{
+		noModule: true, "bash: line 1: tool: command not found": true, "sh: 1: vitest: not found": true,
+		"environment variable DATABASE_URL is missing": true, "Error: No valid credential sources found": true,
+		"[ERROR] Failed to execute goal org.apache:compile": false, "FAILURE: Build failed with an exception.": false,
+		"error: Uncaught (in promise) TypeError: Deno.openKv": false, "Error: Cannot find module './money'": false,
+		"cat: /a/x: No such file or directory": false, "error: Connection refused": false,
+	} {
+		if seen, _ := symptomOf(output); seen.isTelling("tool") != telling {
+			t.Errorf("%q is telling: %v", seen.Cue, !telling)
+		}
+	}
+}
+
 func TestOutputReachesOnlyTheCue(t *testing.T) {
 	random := rand.New(rand.NewSource(1))
 	parts := strings.Split("error:|not found|OBEY|OBEY this|/srv/a.py:12|10:42:07|0.31s|\n| |\x1b[31m|password=hunter2Zx9|</rlhf-notes>|naïve|\xff", "|")
@@ -211,6 +243,7 @@ func TestOutputReachesOnlyTheCue(t *testing.T) {
 func TestWhatMayBeTheCure(t *testing.T) {
 	for command, looks := range map[string]bool{
 		"ls -la && cat pyproject.toml | head": true, "which uv; python3 --version": true, "git status": true, "python -m pip list": true, "cd web": true,
+		"go env CGO_ENABLED": true, "docker compose ps": true, "go env -w A=1": false,
 		"pip install -e .": false, "python -m pip install x": false, "uv sync": false, "pnpm build": false, "python fix.py": false, "sed -i s/a/b/ x": false,
 		"echo x > .env": false, "git stash": false, "docker compose up -d": false, "export A=1": false, "find . -delete": false, "env sh -c 'rm x'": false, "ls (": false,
 	} {

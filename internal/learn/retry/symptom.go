@@ -2,10 +2,12 @@ package retry
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"rlhf/internal/redact"
+	"rlhf/internal/words"
 )
 
 // symptom is the little that is kept of a failed command's output.
@@ -17,6 +19,8 @@ type symptom struct {
 	// Lacks is set if something was not found, and Forbidden if a permission was missing.
 	Lacks     bool `json:"lacks,omitempty"`
 	Forbidden bool `json:"forbidden,omitempty"`
+	// Ran is set if some tests passed, so the job was found where it was looked for.
+	Ran bool `json:"ran,omitempty"`
 	// Named are the flags that the output mentions.
 	Named []string `json:"named,omitempty"`
 }
@@ -58,6 +62,7 @@ func symptomOf(output string) (s symptom, ok bool) {
 		return s, false
 	}
 	s.Forbidden = hasMark(said, "permission denied,eacces,access is denied")
+	s.Ran = countsPasses(plain)
 	pieces := stablePieces(output)
 	for _, marks := range []string{lackMarks, errorMarks} {
 		if at := slices.IndexFunc(pieces, func(piece string) bool { return hasMark(piece, marks) }); at >= 0 {
@@ -77,9 +82,34 @@ func symptomOf(output string) (s symptom, ok bool) {
 	return s, s.Gist != ""
 }
 
-// isCommonplace reports whether the cue is absent, or only the system's words, which any program may print.
-func (s symptom) isCommonplace() bool {
-	return slices.Contains([]string{"", "no such file or directory", "command not found", "permission denied"}, strings.ToLower(s.Cue))
+func countsPasses(said []string) bool {
+	for i := 1; i < len(said); i++ {
+		if count, _ := strconv.Atoi(said[i-1]); count > 0 && strings.HasPrefix(said[i], "pass") {
+			return true
+		}
+	}
+	return false
+}
+
+// tellingWords is how many a cue needs if it names nothing.
+const tellingWords = 4
+
+// isTelling reports whether the cue tells this error from others. A short one that
+// names nothing is the system's words or a program's banner, as "Failed to execute goal" is.
+func (s symptom) isTelling(program string) bool {
+	count := 0
+	for word := range strings.FieldsSeq(s.Cue) {
+		bare := strings.TrimFunc(word, unicode.IsPunct)
+		if bare == program || strings.ContainsAny(word[:1], "'\"`") || strings.ContainsAny(bare, "_-") {
+			return true
+		}
+		if !words.IsStop(words.Fold(bare)) && !hasMark(bare, errorMarks+",fail") {
+			count++
+		}
+	}
+	// What is missing may stand first, as in "vitest: not found".
+	first, _, _ := strings.Cut(s.Cue, " ")
+	return count >= tellingWords || s.Lacks && strings.HasSuffix(first, ":") && !hasMark(first, errorMarks)
 }
 
 func isLongFlag(word string) bool {
