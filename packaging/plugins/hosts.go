@@ -53,7 +53,7 @@ func claudePlugin() files {
 func codexPlugin() files {
 	h := codex.Host{}
 	// Codex runs hooks in the user's own shell, which may not read sh.
-	f := commonFiles(h, object{"command": `exec /bin/sh "$PLUGIN_ROOT/` + hookFile + `"`, "commandWindows": "rlhf hook " + h.Name() + " --plugin"})
+	f := commonFiles(h, object{"command": "exec /bin/sh -c '" + sourced("$PLUGIN_ROOT") + "'", "commandWindows": "rlhf hook " + h.Name() + " --plugin"})
 	// It tells a server no plugin root, so the script itself is the argument.
 	f[".mcp.json"] = asJSON(object{"mcpServers": servers(object{
 		"command": "sh", "args": []string{"-c", script(h, serverScript)},
