@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -80,12 +81,15 @@ func TestOnlyANewSessionHearsOfAMissingProgram(t *testing.T) {
 	}
 }
 
-// Claude Code takes status 2 for a denial, and Gemini CLI any above 1.
+// Claude Code and Codex take status 2 for a denial, and Gemini CLI any above 1.
 func TestABrokenInstallationBlocksNothing(t *testing.T) {
 	m := newMachine(t)
 	for _, shell := range []string{"sh", "bash"} {
-		if _, status := m.run(shell, sourced(m.home), "{}"); status != 1 {
-			t.Errorf("%s, with the plugin gone: status %d", shell, status)
+		for _, root := range []string{claudeRoot, codexRoot, "."} {
+			command := gjson.Get(generate()[path.Join(root, "hooks/hooks.json")], "hooks.SessionStart.0.hooks.0.command").Str
+			if _, status := m.run(shell, command, "{}"); status != 1 {
+				t.Errorf("%s, with the plugin of %s gone: status %d", shell, root, status)
+			}
 		}
 	}
 	m.put("go/bin/rlhf", "\x7fELF\x00 cut short")
