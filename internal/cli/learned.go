@@ -47,7 +47,10 @@ func newLearned(result proposal.Result) learned {
 func (a *runner) sayOutcome(outcome memory.Outcome) {
 	l := outcome.Lesson
 	switch {
-	case outcome.Idle, outcome.Action == memory.Retracted && len(outcome.Replaced) == 0:
+	case outcome.Idle && outcome.Action == memory.Retracted:
+		a.say("nothing changed: that lesson was out of use already")
+		return
+	case outcome.Idle:
 		a.say("nothing changed: that was known already")
 		return
 	case outcome.Action == memory.Held, outcome.Action == memory.Retracted, outcome.Action == memory.Updated, len(outcome.Absorbed) > 0:

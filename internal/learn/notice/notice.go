@@ -70,7 +70,7 @@ func acting(g *lesson.Guard) string {
 func Summary(outcome memory.Outcome) string {
 	l := outcome.Lesson
 	switch {
-	case outcome.Idle, outcome.Action == memory.Retracted && len(outcome.Replaced) == 0:
+	case outcome.Idle:
 		return ""
 	case outcome.Action == memory.Held:
 		return fmt.Sprintf("%s waits for you, since %s (approve: rlhf review keep %s)", quoted(l, 100), l.Request.Why, l.ID)

@@ -20,6 +20,7 @@ func (c *checker) checkSupport(d *draft) {
 	}
 	said = withoutSkillCalls(said)
 	spoken := topicOf(said)
+	d.replaced = slices.DeleteFunc(d.replaced, func(t target) bool { return !t.droppable() })
 	for _, t := range d.replaced {
 		if t.Status == lesson.Pending {
 			continue

@@ -34,6 +34,9 @@ type target struct {
 	history []lesson.Event
 }
 
+// droppable reports whether the lesson is in use, or waits to be.
+func (t target) droppable() bool { return t.InForce() || t.Status == lesson.Pending }
+
 // draft is one proposal on its way to the memory.
 type draft struct {
 	memory.Proposal
@@ -55,6 +58,11 @@ func (c *checker) check(p lesson.Proposal, result *Result) (memory.Proposal, err
 	}
 	if err != nil || result.Refused != "" {
 		return d.Proposal, err
+	}
+	// The hook may have been first, and then there is nothing to prove or approve.
+	if d.Text == "" && d.same == nil && !slices.ContainsFunc(d.replaced, target.droppable) {
+		d.finish()
+		return d.Proposal, nil
 	}
 	var fault string
 	d.evidence, fault = verify(p.Quotes, c.quotable(d))

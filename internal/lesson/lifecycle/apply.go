@@ -178,5 +178,6 @@ func (s *Step) retractAll(p Proposal) Outcome {
 			outcome.Lesson, outcome.Replaced = l.Lesson, append(outcome.Replaced, l.Lesson)
 		}
 	}
+	outcome.Idle = len(outcome.Replaced) == 0
 	return outcome
 }
