@@ -41,6 +41,12 @@ func TestHowMuchOfAMessageAQuoteNeeds(t *testing.T) {
 		enough         bool
 	}{
 		{"no yarn", "no yarn", true},
+		{"/rlhf forget emoji", "forget emoji", true},
+		{"$rlhf:rlhf remember No yarn!", "no yarn", true},
+		{"/rlhf forget 4b59", "4b59", true},
+		{"/rlhf forget emoji", "/rlhf forget", false},
+		{"/rlhf remember no yarn here", "no yarn", false},
+		{"/rlhf why no yarn", "no yarn", false},
 		{"fine, but no yarn in this one", "no yarn", false},
 		{"please run db/migrate/up.sh now", "db/migrate/up.sh", false},
 		{"不对，以后注释都用中文写", "注释都用中文写", true},

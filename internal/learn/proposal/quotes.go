@@ -62,6 +62,15 @@ func (s speech) find(quote string) (sentences string, found bool) {
 	return around(strings.Join(s.sentences[first:last+1], " "), quote), true
 }
 
+// isEnough reports whether a quote has a few words, or all that were typed apart from a call of the skill.
+func (s speech) isEnough(quote string) bool {
+	if wordCount(quote) >= min(minQuoteWords, wordCount(s.voice)) {
+		return true
+	}
+	rest := strings.Join(words.Split(withoutSkillCalls(s.voice)), " ")
+	return rest != "" && strings.Contains(strings.Join(words.Split(quote), " "), rest)
+}
+
 // around shortens endless sentences, but never so that the quote or the words before it are lost.
 func around(sentences, quote string) string {
 	runes := []rune(sentences)
@@ -102,7 +111,7 @@ func verify(quotes []string, in []speech) (e evidence, fault string) {
 		occurs := false
 		for _, s := range slices.Backward(in) {
 			sentences, found := s.find(quote)
-			if occurs = occurs || found; !found || wordCount(quote) < min(minQuoteWords, wordCount(s.voice)) {
+			if occurs = occurs || found; !found || !s.isEnough(quote) {
 				continue
 			}
 			e.sentences = lesson.Joined(e.sentences, []string{sentences})
