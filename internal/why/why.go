@@ -91,7 +91,7 @@ func (e Explainer) explain(m trace.Moment, tried bool) Explanation {
 	x := Explanation{About: string(m.Kind), Subject: m.Text, Tried: tried, At: m.At, Session: m.Session, Host: m.Host}
 	for _, happened := range []bool{true, false} {
 		for _, step := range m.Steps {
-			if step.What.Happened() == happened {
+			if step.What.Happened() == happened && !needless(m, step) {
 				x.Findings = append(x.Findings, e.word(m, step, tried))
 			}
 		}
