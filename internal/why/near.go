@@ -18,8 +18,8 @@ func (e Explainer) closest(said *english.Message) (findings []Finding, _ error) 
 	hits, err := e.Recaller.Search(recall.Query{Text: said.Typed, Message: said, Limit: 1, Threshold: new(recall.DefaultThreshold / 2)})
 	for _, hit := range hits {
 		f := Finding{What: "closest", Lesson: hit.ID, Text: hit.Text}
-		f.say("not recalled", "It is the closest lesson, but not close enough to come unasked.", f.addRequest(trace.Excerpt(said.Typed)),
-			Change{"teach another, if that is not the one", `rlhf learn "TEXT"`})
+		f.say("not recalled", "It is the closest lesson, but too far to come unasked, and may be unrelated.", f.addRequest(trace.Excerpt(said.Typed)),
+			Change{"teach another, if it does not", `rlhf learn "TEXT"`})
 		findings = append(findings, f)
 	}
 	return findings, err

@@ -49,7 +49,7 @@ func (f *Finding) run(to, command string) Change {
 
 // addRequest makes a prompt, of which the trace may have only the start, a sample request.
 func (f *Finding) addRequest(prompt string) Change {
-	change := f.run("have such prompts bring it", "edit")
+	change := f.run("have such prompts bring it, if it applies to them", "edit")
 	change.Command += " --cue-request " + quoted(cmp.Or(strings.TrimSuffix(prompt, "…"), "WORDS"))
 	return change
 }
