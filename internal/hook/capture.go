@@ -25,7 +25,8 @@ func (c *call) capturePrompt(ctx context.Context, m *english.Message) {
 	if c.event.Turn != nil {
 		turn = *c.event.Turn
 	}
-	c.capture(ctx, m, lesson.Feedback{Turn: turn, Via: lesson.ViaPrompt})
+	c.moment.Message = memory.NewFeedbackID()
+	c.capture(ctx, m, lesson.Feedback{ID: c.moment.Message, Turn: turn, Via: lesson.ViaPrompt})
 }
 
 func (c *call) captureUtterance(ctx context.Context, said host.Utterance) bool {
@@ -54,9 +55,6 @@ func (c *call) captureUnhooked(ctx context.Context) {
 // capture reports whether the words are dealt with: stored, or not feedback.
 func (c *call) capture(ctx context.Context, m *english.Message, heard lesson.Feedback) bool {
 	heard.Host, heard.Session = c.agent.Name(), c.event.Session
-	if heard.ID == "" {
-		heard.ID = memory.NewFeedbackID()
-	}
 	if c.memory.Config.Live {
 		c.failed(typed.Note(c.memory.Project, c.memory.Capturer.Quotable(m, heard)))
 	}

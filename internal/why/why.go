@@ -74,6 +74,9 @@ type Question struct {
 // Recent explains the latest moments at which something happened or nearly did, oldest first.
 func (e Explainer) Recent(q Question) ([]Explanation, error) {
 	moments, err := trace.Read(e.Memory.Project, e.Memory.Now())
+	if err == nil {
+		err = e.addQuoted(moments)
+	}
 	if err != nil {
 		return nil, err
 	}

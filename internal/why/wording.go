@@ -17,6 +17,9 @@ func (e Explainer) word(m trace.Moment, step trace.Step, tried bool) Finding {
 	if !f.learning(step) && !f.guarding(step) {
 		f.recalling(m, step)
 	}
+	if step.What == trace.Learned && (l.WordedBy == lesson.ByAgent || l.WordedBy == lesson.ByReflection) {
+		f.Reason = "A model worded it from what you said."
+	}
 	if !tried && step.What == trace.Recalled && l.MarkedFor(step.Occasion) {
 		f.Reason, f.Changes = f.Reason+" It has since been marked as unhelpful for this.", []Change{f.run("take the last mark back", "why --undo")}
 	}

@@ -31,6 +31,8 @@ type Moment struct {
 	Host    string `json:"host,omitempty"`
 	// Text is the start of the prompt or the call.
 	Text string `json:"text,omitempty"`
+	// Message is a prompt's id as feedback, by which a lesson may cite it later.
+	Message string `json:"message,omitempty"`
 	// Call is the same before and after one tool call.
 	Call string `json:"call,omitempty"`
 	// Asking marks a call that runs `rlhf why`.
