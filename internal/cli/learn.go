@@ -34,7 +34,12 @@ is already known is reinforced; one that it contradicts is superseded.
 
 With -, read proposals as JSON lines. Each has "text", and may have "type",
 "scene", "tags", "quotes", "sure", "user", "within", "session", "same_as",
-"replaces", "cues" and "guard". If any line is bad, nothing is stored.`,
+"replaces", "cues" and "guard". If any line is bad, nothing is stored.
+
+A guard has "checks", and the examples "stops" and "passes". An example is
+{"command":"…"}, or a file to "read", "create", "edit" or "delete", with any
+"content". The kinds of check are:
+` + proposal.CheckShapes,
 		Example: `  rlhf learn "Back up the billing database before any migration"
   rlhf learn --user --type preference "Keep commit subjects short"
   rlhf learn - --json < lessons.jsonl`,
@@ -152,9 +157,16 @@ func proposalOn(line textLine) (lesson.Proposal, error) {
 	}
 	err := proposal.Decode([]byte(line.fields.Raw), &read)
 	p := read.Proposal
+	// A check in the guard's own place would be read as no guard at all.
+	if err == nil && line.fields.Get("guard.kind").Exists() && len(p.Guard.Checks) == 0 {
+		err = errors.New(`a guard lists its checks in "checks"`)
+	}
+	if err != nil {
+		return p, fmt.Errorf("%w; `rlhf learn --help` shows the form", err)
+	}
 	p.Type, p.Scene = lesson.Type(line.fields.Get("type").String()), line.fields.Get("scene").String()
 	for _, tag := range line.fields.Get("tags").Array() {
 		p.Tags = append(p.Tags, tag.String())
 	}
-	return p, err
+	return p, nil
 }

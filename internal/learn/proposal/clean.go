@@ -19,7 +19,7 @@ import (
 func Decode(data []byte, into any) error {
 	err := json.Unmarshal(data, into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		return fmt.Errorf("%q cannot be a JSON %s", wrong.Field, wrong.Value)
+		return fmt.Errorf("%q cannot be a JSON %s", strings.TrimPrefix(wrong.Field, "Proposal."), wrong.Value)
 	}
 	return err
 }
@@ -86,7 +86,7 @@ func cleanGuard(given *lesson.ProposedGuard) (*lesson.ProposedGuard, error) {
 		if check.Foreign != "" {
 			var err error
 			if checks[i], err = lesson.DecodeCheck(check.Foreign); err != nil {
-				return nil, fmt.Errorf("guard: check %d: %w; correct it or leave it out", i+1, err)
+				return nil, fmt.Errorf("guard: check %d: %w; %s", i+1, err, howToMend(check.Foreign))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package proposal
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,6 +75,21 @@ func TestWhatALessonAddsToTheUsersWords(t *testing.T) {
 		l := lesson.Lesson{Draft: lesson.Draft{Text: c.text}, Guard: &lesson.Guard{Instead: c.instead}}
 		if got := foreign(l, c.said, t.TempDir()); got != c.want {
 			t.Errorf("%q after %q: got %q, want %q", c.text, c.said, got, c.want)
+		}
+	}
+}
+
+func TestEachKindOfCheckHasASoundExample(t *testing.T) {
+	var given lesson.ProposedGuard
+	if err := Decode([]byte("["+strings.ReplaceAll(CheckShapes, "\n", ",")+"]"), &given.Checks); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := cleanGuard(&given); err != nil {
+		t.Fatal(err)
+	}
+	for _, kind := range lesson.CheckKinds {
+		if !slices.ContainsFunc(given.Checks, func(check lesson.Check) bool { return check.Kind == kind }) {
+			t.Errorf("no example of %s", kind)
 		}
 	}
 }
