@@ -76,6 +76,8 @@ type Setup struct {
 	Timeout, TimeoutUnit time.Duration
 	// AllowsComments is set if the host reads settings that have comments.
 	AllowsComments bool
+	// Trust, if it has a File, lists the only projects whose hooks the host runs.
+	Trust Trust
 	// OffSwitch, if it has Keys, turns every hook off.
 	OffSwitch Switch
 	// DisabledList leads to a list of the hooks that are turned off, each by its
@@ -116,6 +118,15 @@ type RulePlaces struct {
 	// Top count only at its top, Above in the folders that hold it, and User in
 	// the user's configuration folder.
 	Top, Above, User []string
+}
+
+// Trust locates a list of folders. Each counts for all below it, and a main
+// worktree for its linked ones.
+type Trust struct {
+	// File is in the user's folder, and has the list under Key.
+	File, Key string
+	// Env names a variable that trusts every folder if it is "true".
+	Env string
 }
 
 // Switch is a setting, and the value at which it acts.

@@ -38,7 +38,7 @@ func (in Installer) Check() []Check {
 	for _, s := range files {
 		checks = slices.Concat(checks, in.checkSyntax(s), in.checkPrograms(s), in.checkOutdated(s), in.checkHookFile(s), in.checkLegacy(s))
 	}
-	return slices.Concat(checks, in.checkSwitches(files), in.checkApprovals(files), in.checkCommitted(), in.checkSkills(), []Check{in.checkServer()}, in.checkPermission())
+	return slices.Concat(checks, in.checkSwitches(files), in.checkApprovals(files), in.checkTrust(files), in.checkCommitted(), in.checkSkills(), []Check{in.checkServer()}, in.checkPermission())
 }
 
 func (in Installer) checkEvents(files []*settings) []Check {

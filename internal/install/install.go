@@ -202,6 +202,14 @@ func (in Installer) writes(path string) bool {
 	return path == in.settingsPaths(UserScope)[0] || path == in.settingsPaths(ProjectScope)[0]
 }
 
+// scopeOf says whose a file of hooks or servers is.
+func (in Installer) scopeOf(path string) Scope {
+	if servers, _ := in.serverPlace(UserScope); path == servers || slices.Contains(in.settingsPaths(UserScope), path) {
+		return UserScope
+	}
+	return ProjectScope
+}
+
 // loadAll reads the files of both scopes, each once, leaving out those in skip.
 func (in Installer) loadAll(skip ...string) (files []*settings, faults []error) {
 	for _, path := range slices.Concat(in.settingsPaths(UserScope), in.settingsPaths(ProjectScope)) {
