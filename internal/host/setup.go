@@ -76,6 +76,9 @@ type Setup struct {
 	Timeout, TimeoutUnit time.Duration
 	// AllowsComments is set if the host reads settings that have comments.
 	AllowsComments bool
+	// StrictInProject is set if it reads a project's settings and servers only as
+	// plain JSON, with no byte order mark, whatever it allows in the user's.
+	StrictInProject bool
 	// Trust, if it has a File, lists the only projects whose hooks the host runs.
 	Trust Trust
 	// OffSwitch, if it has Keys, turns every hook off.

@@ -72,23 +72,6 @@ func (in Installer) checkEvents(files []*settings) []Check {
 	return []Check{passed("hooks", fmt.Sprintf("%s calls rlhf on %d events, from %s", setup.Title, len(setup.Events), where))}
 }
 
-func (in Installer) canRead(s *settings) bool {
-	return s.doc.IsStandard() || in.Host.Setup().AllowsComments
-}
-
-// checkSyntax reports what init can edit around but the host cannot read.
-func (in Installer) checkSyntax(s *settings) []Check {
-	if in.canRead(s) {
-		return nil
-	}
-	status := Warning
-	if len(in.handlers(s)) > 0 {
-		status = Problem
-	}
-	detail := fmt.Sprintf("%s has comments or trailing commas, so %s ignores the hooks in it", s.path, in.Host.Setup().Title)
-	return []Check{{"syntax", status, detail, "remove the comments and trailing commas"}}
-}
-
 func (in Installer) initCommand(settingsPath string) string {
 	if settingsPath == in.settingsPaths(UserScope)[0] {
 		return "`rlhf init --user`"

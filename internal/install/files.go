@@ -27,6 +27,8 @@ type textFile struct {
 	mark string
 	// lossy is set when some bytes were not text, so that saving would lose them.
 	lossy bool
+	// marked is set if it has a byte order mark of any encoding.
+	marked bool
 }
 
 func readText(path string) (textFile, error) {
@@ -52,6 +54,7 @@ func readText(path string) (textFile, error) {
 	text, err := io.ReadAll(words.Decode(strings.NewReader(raw)))
 	file.text, file.exists = string(text), true
 	file.lossy = strings.Count(file.text, "\uFFFD") > strings.Count(raw, "\uFFFD")
+	file.marked = file.text != raw && !file.lossy
 	return file, err
 }
 

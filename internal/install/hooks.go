@@ -19,7 +19,7 @@ func (in Installer) addHooks(scope Scope) ([]Change, error) {
 	var others []*settings
 	if scope == ProjectScope {
 		others, _ = in.loadAll(own.path)
-		others = slices.DeleteFunc(others, func(s *settings) bool { return !in.canRead(s) })
+		others = slices.DeleteFunc(others, in.ignores)
 	}
 	if own.whole {
 		return in.addHookFile(scope, own, others)

@@ -115,7 +115,7 @@ func (in Installer) Init(scope Scope) ([]Change, error) {
 	if path := in.settingsPaths(scope)[0]; in.belongsToTeam(scope, path) && !in.Registered() {
 		return skip("hooks", committedAdvice, path), nil
 	}
-	changes, err := runSteps(scope, in.addHooks, in.addSkill, in.addServer, in.mendStatusLine, in.addFolder, in.addExcludes, in.noteWanted)
+	changes, err := runSteps(scope, in.addHooks, in.addSkill, in.addServer, in.dropMarks, in.mendStatusLine, in.addFolder, in.addExcludes, in.noteWanted)
 	if err != nil || scope == ProjectScope || in.scopesOverlap() {
 		return changes, err
 	}

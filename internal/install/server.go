@@ -22,6 +22,8 @@ type serverEntry struct {
 	// allowed is set if the entry lets its tools be called without a prompt.
 	allowed bool
 	file    serverFile
+	// idle, if set, says why the host does not start it, and fix what to do.
+	idle, fix string
 }
 
 // serverFile edits rlhf's entry, and saves. All but add need a plain entry.

@@ -22,6 +22,8 @@ func (in Installer) checkServer() Check {
 	case !entry.exists:
 		own, _ := in.findServer(ProjectScope)
 		return Check{serverCheck, Warning, "the MCP server is not registered with " + title + " for this project", in.howToRegister(own.path)}
+	case entry.idle != "":
+		return Check{serverCheck, Warning, entry.idle, entry.fix}
 	case !entry.plain:
 		return passed(serverCheck, entry.path+" has an entry for rlhf that init did not write")
 	}

@@ -37,7 +37,10 @@ func (in Installer) findJSONServer(path string, keys []string) (serverEntry, err
 	command, args := commandOf(node)
 	program := command.Text()
 	plain := len(args) == 1 && args[0].Text() == serverCommand && in.couldHaveWritten(program)
-	return serverEntry{path, program, node.Exists(), plain, node.Get(in.Host.Setup().Allow.Key).IsTrue(), jsonServers{list, in}}, nil
+	entry := serverEntry{path: path, program: program, exists: node.Exists(), plain: plain, file: jsonServers{list, in}}
+	entry.allowed = node.Get(in.Host.Setup().Allow.Key).IsTrue()
+	entry.idle, entry.fix = in.flaw(list.settings)
+	return entry, nil
 }
 
 func (l jsonServers) add() error {

@@ -61,6 +61,8 @@ func (Host) Setup() host.Setup {
 		},
 		Timeout:          10 * time.Second,
 		TimeoutUnit:      time.Second,
+		AllowsComments:   true,
+		StrictInProject:  true,
 		Trust:            host.Trust{File: "config.json", Key: "trustedFolders", Env: "COPILOT_ALLOW_ALL"},
 		OffSwitch:        host.Switch{Keys: []string{"disableAllHooks"}, When: true},
 		StatusLine:       host.StatusLine{Key: "statusLine", UserFiles: []string{"settings.json"}},
