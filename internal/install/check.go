@@ -38,16 +38,21 @@ func (in Installer) Check() []Check {
 	for _, s := range files {
 		checks = slices.Concat(checks, in.checkSyntax(s), in.checkPrograms(s), in.checkOutdated(s), in.checkHookFile(s), in.checkLegacy(s))
 	}
-	return slices.Concat(checks, in.checkSwitches(files), in.checkApprovals(files), in.checkTrust(files), in.checkCommitted(), in.checkSkills(), []Check{in.checkServer()}, in.checkPermission())
+	checks = slices.Concat(checks, in.checkSwitches(files), in.checkApprovals(files), in.checkTrust(files))
+	if checks[0].Status == OK && HasProblem(checks) {
+		checks = checks[1:] // it says that the host calls rlhf
+	}
+	return slices.Concat(checks, in.checkCommitted(), in.checkSkills(), []Check{in.checkServer()}, in.checkPermission())
 }
 
 func (in Installer) checkEvents(files []*settings) []Check {
 	setup := in.Host.Setup()
 	var missing, doubled, places []string
+	read := slices.DeleteFunc(slices.Clone(files), in.ignores)
 	for _, r := range setup.Events {
-		if n := len(in.serving(r, files...)); n == 0 {
+		if len(in.serving(r, files...)) == 0 {
 			missing = append(missing, r.Event)
-		} else if n > 1 {
+		} else if len(in.serving(r, read...)) > 1 {
 			doubled = append(doubled, r.Event)
 		}
 	}
