@@ -123,6 +123,9 @@ func (in Installer) Init(scope Scope) ([]Change, error) {
 	if len(in.ownHandlers(ProjectScope)) == 0 {
 		return changes, nil // Check names a file that does not parse.
 	}
+	if user, err := in.loadHooks(in.settingsPaths(UserScope)[0]); err != nil || in.ignores(user) || len(in.handlers(user)) == 0 {
+		return changes, err // the project's are the only ones that run
+	}
 	doubles, err := in.Uninstall(ProjectScope)
 	return append(changes, doubles...), err
 }
