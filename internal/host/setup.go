@@ -95,6 +95,10 @@ type Setup struct {
 	ProjectServers, UserServers ServerList
 	// ServerShape is the form of an entry there, if the file is JSON.
 	ServerShape ServerShape
+	// ServerOffSwitch, if it has Keys, turns such an entry off.
+	ServerOffSwitch Switch
+	// DisabledServers leads to a list, in any of the settings, of the servers that are turned off.
+	DisabledServers []string
 	// ServerStamp is a key that the host adds to such a file when it reads it.
 	ServerStamp string
 	// ServerLock, added to the path of such a file, names the folder that the

@@ -42,7 +42,7 @@ func (in Installer) Check() []Check {
 	if checks[0].Status == OK && HasProblem(checks) {
 		checks = checks[1:] // it says that the host calls rlhf
 	}
-	return slices.Concat(checks, in.checkCommitted(), in.checkSkills(), []Check{in.checkServer()}, in.checkPermission())
+	return slices.Concat(checks, in.checkCommitted(), in.checkSkills(), []Check{in.checkServer(files)}, in.checkPermission())
 }
 
 func (in Installer) checkEvents(files []*settings) []Check {

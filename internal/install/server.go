@@ -1,6 +1,7 @@
 package install
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,6 +25,11 @@ type serverEntry struct {
 	file    serverFile
 	// idle, if set, says why the host does not start it, and fix what to do.
 	idle, fix string
+}
+
+// turnedOff notes that a file has something in a place which keeps the server from starting.
+func (e *serverEntry) turnedOff(path, what, place string) {
+	e.idle, e.fix = path+" turns rlhf's MCP server off", fmt.Sprintf("remove %q from %s in it", what, place)
 }
 
 // serverFile edits rlhf's entry, and saves. All but add need a plain entry.

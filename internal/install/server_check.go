@@ -2,18 +2,25 @@ package install
 
 import (
 	"fmt"
+	"strings"
 )
 
 const serverCheck = "mcp"
 
 // checkServer examines the entry that the host uses: the project's, or else
 // the user's. The hooks work without one, so its absence is only a warning.
-func (in Installer) checkServer() Check {
+func (in Installer) checkServer(files []*settings) Check {
 	title := in.Host.Setup().Title
 	entry, scope, err := in.serverInUse(ProjectScope)
 	if why := in.serversHidden(); why != "" {
 		if entry, scope, err = in.serverInUse(UserScope); err == nil && !entry.exists {
 			return Check{serverCheck, Warning, why, "run `rlhf init --user`"}
+		}
+	}
+	for _, s := range files {
+		keys := in.Host.Setup().DisabledServers
+		if _, listed := findRule(s.doc.Root().At(keys...), serverName); listed && !in.ignores(s) {
+			entry.turnedOff(s.path, serverName, strings.Join(keys, "."))
 		}
 	}
 	switch {

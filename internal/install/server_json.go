@@ -40,6 +40,9 @@ func (in Installer) findJSONServer(path string, keys []string) (serverEntry, err
 	entry := serverEntry{path: path, program: program, exists: node.Exists(), plain: plain, file: jsonServers{list, in}}
 	entry.allowed = node.Get(in.Host.Setup().Allow.Key).IsTrue()
 	entry.idle, entry.fix = in.flaw(list.settings)
+	if off := in.Host.Setup().ServerOffSwitch; isThrown(off, node) {
+		entry.turnedOff(path, off.Keys[0], "rlhf's entry")
+	}
 	return entry, nil
 }
 

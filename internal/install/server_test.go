@@ -23,7 +23,7 @@ func TestServerIsRepairedAndUninstallRestoresTheBytes(t *testing.T) {
 		expect := func(run step, action string, status Status) {
 			t.Helper()
 			changes, err := run(ProjectScope)
-			if check := in.checkServer(); err != nil || len(changes) != 1 || changes[0].Verb != action || check.Status != status {
+			if check := in.checkServer(nil); err != nil || len(changes) != 1 || changes[0].Verb != action || check.Status != status {
 				t.Fatalf("%q: got %v, %v and %v, want %s and %s", original, changes, err, check, action, status)
 			}
 		}

@@ -38,6 +38,9 @@ func (in Installer) findTOMLServer(path string, keys []string, folder string) (s
 	approval, set := table[l.allow.Key].(string)
 	l.entry = serverEntry{path: path, program: program, exists: table != nil, file: l}
 	l.entry.allowed = l.entry.exists && (!set || approval == l.allow.Value || slices.Contains(l.allow.Alike, approval))
+	if table["enabled"] == false {
+		l.entry.turnedOff(path, "enabled", "rlhf's entry")
+	}
 	written, _ := l.tableIn(l.current())
 	l.entry.plain = in.couldHaveWritten(program) && strings.Contains(l.text, l.current()) && len(table) == len(written)
 	return l.entry, nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"rlhf/internal/host"
 	"rlhf/internal/install/jsonedit"
 )
 
@@ -19,6 +20,11 @@ func (in Installer) checkSwitches(files []*settings, handlers ...handler) []Chec
 	return slices.Concat(checks, in.checkOffSwitch(files), in.checkDisabled(files, handlers))
 }
 
+func isThrown(s host.Switch, in jsonedit.Node) bool {
+	value := in.At(s.Keys...)
+	return s.When && value.IsTrue() || !s.When && value.IsFalse()
+}
+
 // checkOffSwitch lets the first of the project's files that has the switch
 // decide, then the user's.
 func (in Installer) checkOffSwitch(files []*settings) []Check {
@@ -28,10 +34,10 @@ func (in Installer) checkOffSwitch(files []*settings) []Check {
 		if i < 0 || len(off.Keys) == 0 {
 			continue
 		}
-		switch value := files[i].doc.Root().At(off.Keys...); {
-		case off.When && value.IsTrue(), !off.When && value.IsFalse():
+		switch root := files[i].doc.Root(); {
+		case isThrown(off, root):
 			return []Check{{"hooks", Problem, path + " turns every hook off", fmt.Sprintf("remove %q from it", strings.Join(off.Keys, "."))}}
-		case value.Exists():
+		case root.At(off.Keys...).Exists():
 			return nil
 		}
 	}

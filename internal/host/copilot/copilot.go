@@ -69,6 +69,8 @@ func (Host) Setup() host.Setup {
 		BlocksOnAnyError: "PreToolUse",
 		ProjectServers:   host.ServerList{File: "mcp.json", HiddenBy: ".mcp.json", Keys: []string{"mcpServers"}},
 		UserServers:      host.ServerList{File: serversFile, Keys: []string{"mcpServers"}},
+		ServerOffSwitch:  host.Switch{Keys: []string{"disabled"}, When: true},
+		DisabledServers:  []string{"disabledMcpServers"},
 		Allow: host.Allowance{
 			File: "permissions-config.json", List: []string{"locations", host.ProjectKey, "tool_approvals"},
 			Entry: `{"kind":"mcp","serverName":"rlhf","toolName":null}`,

@@ -61,13 +61,14 @@ func (Host) Setup() host.Setup {
 			{Event: sessionStart}, {Event: chatMessage}, {Event: subagentStart}, {Event: beforeTool},
 			{Event: afterTool}, {Event: sessionIdle}, {Event: sessionEnd},
 		},
-		Timeout:        10 * time.Second,
-		TimeoutUnit:    time.Millisecond,
-		AllowsComments: true,
-		ProjectServers: servers,
-		UserServers:    servers,
-		ServerShape:    host.ServerShape{CommandList: true, Fields: map[string]any{"type": "local"}},
-		ServerStamp:    "$schema",
+		Timeout:         10 * time.Second,
+		TimeoutUnit:     time.Millisecond,
+		AllowsComments:  true,
+		ProjectServers:  servers,
+		UserServers:     servers,
+		ServerShape:     host.ServerShape{CommandList: true, Fields: map[string]any{"type": "local"}},
+		ServerOffSwitch: host.Switch{Keys: []string{"enabled"}},
+		ServerStamp:     "$schema",
 	}
 }
 
