@@ -23,6 +23,8 @@ type uninstallReport struct {
 	// Remaining are the hooks that still call rlhf, and Left is all else that stays.
 	Remaining []install.Change `json:"remaining"`
 	Left      []install.Change `json:"left"`
+	// advice is what to do about each file of Remaining.
+	advice map[string]string
 }
 
 func newUninstallCmd(a *runner) *cobra.Command {
@@ -69,7 +71,7 @@ func (a *runner) runUninstall(flags uninstallFlags) error {
 			return errors.New("nothing was removed")
 		}
 	}
-	report := uninstallReport{[]install.Change{}, []install.Change{}, []install.Change{}}
+	report := uninstallReport{[]install.Change{}, []install.Change{}, []install.Change{}, map[string]string{}}
 	err = a.removeSetups(installers, projects, flags, &report)
 	if len(report.Changes) == 0 && err == nil {
 		a.say("nothing to remove from the %s's settings", flags.scope())
@@ -113,7 +115,9 @@ func (a *runner) removeSetups(installers []install.Installer, projects []project
 				a.sayChanges(done)
 				report.Changes, err = append(report.Changes, done...), errors.Join(err, failure)
 			}
-			report.Remaining = appendNew(report.Remaining, installer.Remaining()...)
+			for _, hooks := range installer.Remaining() {
+				report.Remaining, report.advice[hooks.Path] = appendNew(report.Remaining, hooks), installer.HowToRemove(hooks.Path)
+			}
 		}
 	}
 	return err
@@ -173,13 +177,9 @@ func (a *runner) sayLeft(projects []project.Project, in install.Installer, flags
 	if !flags.data {
 		a.say("your feedback and lessons are kept; `rlhf init` puts them back in use, and `rlhf uninstall --data` erases this project's")
 	}
-	if len(report.Remaining) > 0 {
-		a.sayChanges(report.Remaining)
-		other := "rlhf uninstall --user"
-		if flags.user {
-			other = "rlhf uninstall"
-		}
-		a.say("those still call rlhf: run `%s` or, if init did not write them, edit the file", other)
+	for _, hooks := range report.Remaining {
+		a.sayChanges([]install.Change{hooks})
+		a.say("that file still calls rlhf: %s", report.advice[hooks.Path])
 	}
 }
 

@@ -131,6 +131,20 @@ func (in Installer) Remaining() []Change {
 	return in.keptHooks(files)
 }
 
+// HowToRemove says why the file of one of Remaining still calls rlhf, and what ends that.
+func (in Installer) HowToRemove(path string) string {
+	s, err := in.loadHooks(path)
+	switch {
+	case err == nil && in.isEdited(s):
+		return "it was kept because it was edited; delete it"
+	case err != nil || !in.writes(path) || !slices.ContainsFunc(in.handlers(s), func(h handler) bool { return h.plain }):
+		return "init did not write those hooks; take them out of the file"
+	case in.scopeOf(path) == UserScope:
+		return "run `rlhf uninstall --user`"
+	}
+	return "run `rlhf uninstall`"
+}
+
 func (in Installer) keptHooks(files []*settings) []Change {
 	var changes []Change
 	for _, s := range files {
