@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -106,15 +107,25 @@ func printPast(w io.Writer, p backfill.Project, dryRun bool) {
 		fmt.Fprintf(w, ", %s", period(first, last))
 	}
 	fmt.Fprintf(w, ".\n%s%s\n\n", reactions(p), gains(p, dryRun))
-	if len(p.MostSaid) == 0 {
-		return
+	said := p.MostSaid
+	fresh := slices.DeleteFunc(slices.Clone(said), func(s backfill.Said) bool { return !s.New })
+	switch {
+	case len(fresh) > 0 && len(fresh) < len(said):
+		printSaid(w, "What is new", fresh)
+		printSaid(w, "What was known already", slices.DeleteFunc(slices.Clone(said), func(s backfill.Said) bool { return s.New }))
+	case len(said) > 0 && said[0].Times > 1:
+		printSaid(w, "What you have had to say most often", said)
+	case len(said) > 0:
+		printSaid(w, "What you have told it", said)
 	}
-	if p.MostSaid[0].Times > 1 {
-		fmt.Fprint(w, "What you have had to say most often:\n\n")
-	} else {
-		fmt.Fprint(w, "What you have told it:\n\n")
+	if unseen := p.Learned - len(fresh); unseen > 0 {
+		fmt.Fprintf(w, "Not shown: %s.\n\n", words.Counted(unseen, "new lesson"))
 	}
-	for _, said := range p.MostSaid {
+}
+
+func printSaid(w io.Writer, heading string, lessons []backfill.Said) {
+	fmt.Fprintf(w, "%s:\n\n", heading)
+	for _, said := range lessons {
 		fmt.Fprintf(w, "%4d×  %s\n       %s · %s\n", said.Times, words.Clip(words.OneLine(said.Text), 160), period(said.First, said.Last), said.ID)
 		if g := said.Guard; g != nil {
 			fmt.Fprintf(w, "       guard (%s): %s\n", g.State, words.OneLine(guard.Describe(*g)))
