@@ -9,7 +9,6 @@ import (
 
 	"rlhf/internal/guard/shell"
 	"rlhf/internal/host"
-	"rlhf/internal/host/hosts"
 )
 
 // These make bash exit with 1, a mere warning, where it would exit with 126 or
@@ -19,10 +18,10 @@ const failOpenBefore, failOpenAfter = "shopt -s execfail; exec ", "; exit 1"
 // alwaysSucceed hides any failure of the hook, in bash and in PowerShell.
 const alwaysSucceed = "; exit 0"
 
-// hookCommand returns the shell command that calls binary for a host's event.
-func hookCommand(binary string, h host.Host, event string) string {
+// hookCommand returns the shell command that calls binary for a host.
+func hookCommand(binary string, h host.Host, mustSucceed bool) string {
 	arguments := " hook " + h.Name()
-	if mustSucceed(h, event) {
+	if mustSucceed {
 		arguments += alwaysSucceed
 	}
 	switch {
@@ -32,21 +31,6 @@ func hookCommand(binary string, h host.Host, event string) string {
 		return failOpenBefore + shellWord(binary) + arguments + failOpenAfter
 	}
 	return shellWord(binary) + arguments
-}
-
-// mustSucceed reports whether a failure of the hook would deny a call: in its
-// host, or in another that this user has and that runs the same hooks.
-func mustSucceed(h host.Host, event string) bool {
-	return event != "" && slices.ContainsFunc(hosts.All(), func(other host.Host) bool {
-		setup := other.Setup()
-		if setup.BlocksOnAnyError != event {
-			return false
-		}
-		if borrower, ok := other.(host.Borrower); ok && borrower.Lender() == h.Name() {
-			return isInstalled(setup)
-		}
-		return other.Name() == h.Name()
-	})
 }
 
 // singleQuotes are all alike to PowerShell.

@@ -25,7 +25,7 @@ func TestAnyPathSurvivesTheShell(t *testing.T) {
 		if out, err := exec.Command("sh", "-c", "printf %s "+shellWord(binary)).Output(); err != nil || string(out) != binary {
 			t.Fatalf("the shell read %q, %v", out, err)
 		}
-		if call, _ := findHookCall(hookCommand(binary, gemini.Host{}, ""), "gemini", "/moved/rlhf"); call != (hookCall{binary, true}) {
+		if call, _ := findHookCall(hookCommand(binary, gemini.Host{}, false), "gemini", "/moved/rlhf"); call != (hookCall{binary, true}) {
 			t.Fatalf("doctor read %+v", call)
 		}
 	})
@@ -39,9 +39,9 @@ func TestWindowsCommands(t *testing.T) {
 		`\\nas\my tools\rlhf.exe`:     `/'/nas/my tools/rlhf.exe'`,
 	} {
 		for _, h := range hosts.All() {
-			command := hookCommand(binary, h, "start")
+			command := hookCommand(binary, h, false)
 			call, _ := findHookCall(command, h.Name(), "/moved/rlhf")
-			if command != word+" hook "+h.Name() || !call.plain || hookCommand(call.program, h, "start") != command {
+			if command != word+" hook "+h.Name() || !call.plain || hookCommand(call.program, h, false) != command {
 				t.Errorf("%s: got %s, read as %+v", binary, command, call)
 			}
 		}
@@ -104,14 +104,14 @@ func TestTemporaryBuildsAreRefused(t *testing.T) {
 
 func TestGeminisCommandAddsNoProcessAndOnlyWarns(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "rlhf")
-	missing := exec.Command("bash", "-c", hookCommand(program, gemini.Host{}, ""))
+	missing := exec.Command("bash", "-c", hookCommand(program, gemini.Host{}, false))
 	if err := missing.Run(); missing.ProcessState.ExitCode() != 1 {
 		t.Errorf("with no binary: %v, want status 1", err)
 	}
 	if err := os.WriteFile(program, []byte("#!/bin/sh\nprintf $$\n"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	shell := exec.Command("bash", "-c", hookCommand(program, gemini.Host{}, ""))
+	shell := exec.Command("bash", "-c", hookCommand(program, gemini.Host{}, false))
 	if out, err := shell.Output(); err != nil || string(out) != strconv.Itoa(shell.Process.Pid) {
 		t.Errorf("the hook ran as process %s, not as the shell's: %v", out, err)
 	}

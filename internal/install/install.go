@@ -115,7 +115,7 @@ func (in Installer) Init(scope Scope) ([]Change, error) {
 	if path := in.settingsPaths(scope)[0]; in.belongsToTeam(scope, path) && !in.Registered() {
 		return skip("hooks", committedAdvice, path), nil
 	}
-	changes, err := runSteps(scope, in.addHooks, in.addSkill, in.addServer, in.dropMarks, in.mendStatusLine, in.addFolder, in.addExcludes, in.noteWanted)
+	changes, err := runSteps(scope, in.addHooks, in.mendLender, in.addSkill, in.addServer, in.dropMarks, in.mendStatusLine, in.addFolder, in.addExcludes, in.noteWanted)
 	if err != nil || scope == ProjectScope || in.scopesOverlap() {
 		return changes, err
 	}
@@ -156,7 +156,9 @@ func (in Installer) scopesOverlap() bool {
 		sameFile(in.settingsPaths(UserScope)[0], in.settingsPaths(ProjectScope)[0])
 }
 
-func (in Installer) command(event string) string { return hookCommand(in.Binary, in.Host, event) }
+func (in Installer) command(event string) string {
+	return hookCommand(in.Binary, in.Host, in.blocker(ProjectScope, event) != "")
+}
 
 func (in Installer) folder(scope Scope) string {
 	if scope == UserScope {

@@ -26,29 +26,30 @@ func (in Installer) mend(h handler, r host.Registration) (changed bool) {
 	return changed
 }
 
-// shortfall says what is wrong with a handler as an earlier init wrote it, if anything.
-func (in Installer) shortfall(h handler) string {
-	switch {
+// shortfall says what is wrong with a handler as init once wrote it, if anything.
+func (in Installer) shortfall(scope Scope, h handler) string {
+	const older = "hooks of an older form, which "
+	switch command, blocker := h.node.Get("command").Text(), in.blocker(scope, h.event); {
 	case !h.plain:
 	case h.stale:
-		return "another version of rlhf wrote"
+		return older + "another version of rlhf wrote"
 	case !h.node.Exists():
 	case slices.ContainsFunc(in.Host.Setup().Events, h.isNarrow):
-		return "miss some of the tools that read files or run commands"
-	case h.node.Get("command").Text() == hookCommand(h.program, in.Host, h.event):
-	case mustSucceed(in.Host, h.event):
-		return "would block every tool call in an agent that runs them, if rlhf were moved or deleted"
-	case strings.HasSuffix(h.node.Get("command").Text(), alwaysSucceed):
+		return older + "miss some of the tools that read files or run commands"
+	case command == hookCommand(h.program, in.Host, blocker != ""):
+	case blocker != "":
+		return "a hook that would block every tool call in " + blocker + " if rlhf were moved or deleted"
+	case strings.HasSuffix(command, alwaysSucceed):
 	case isWindowsPath(h.program):
-		return "may not run in PowerShell"
+		return older + "may not run in PowerShell"
 	case in.Host.Setup().BlocksOnShellError:
-		return "would block every prompt if rlhf were moved or deleted"
+		return older + "would block every prompt if rlhf were moved or deleted"
 	}
 	return ""
 }
 
 func (in Installer) isOutdated(scope Scope) bool {
-	return slices.ContainsFunc(in.ownHandlers(scope), func(h handler) bool { return in.shortfall(h) != "" })
+	return slices.ContainsFunc(in.ownHandlers(scope), func(h handler) bool { return in.shortfall(scope, h) != "" })
 }
 
 // checkOutdated looks only at the files that init writes.
@@ -57,12 +58,12 @@ func (in Installer) checkOutdated(s *settings) []Check {
 		return nil
 	}
 	for _, h := range in.handlers(s) {
-		if why := in.shortfall(h); why != "" {
+		if why := in.shortfall(in.scopeOf(s.path), h); why != "" {
 			fix := "run " + in.initCommand(s.path) + " or `rlhf doctor --fix`"
 			if approver, ok := in.Host.(host.Approver); ok {
 				fix += "; the changed hooks need a new approval: " + approver.HowToApprove()
 			}
-			return []Check{{"hooks", Warning, fmt.Sprintf("%s has hooks of an older form, which %s", s.path, why), fix}}
+			return []Check{{"hooks", Warning, fmt.Sprintf("%s has %s", s.path, why), fix}}
 		}
 	}
 	return nil
