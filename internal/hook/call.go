@@ -155,13 +155,13 @@ func (c *call) inject(lessons []lesson.Lesson, chars int) []lesson.Lesson {
 // injectUnseen leaves out what the session already holds, and what the host
 // reads in its instruction files.
 func (c *call) injectUnseen(lessons []lesson.Lesson, chars int) {
-	unseen := c.withhold(lessons, trace.AlreadyGiven, func(l lesson.Lesson) bool { return c.session.Holds(session.Version(l)) })
+	unseen := c.withhold(lessons, trace.AlreadyGiven, func(l lesson.Lesson) bool { return c.session.Holds(l.Version()) })
 	if len(unseen) > 0 {
 		unseen = c.withhold(unseen, trace.InRulesFile, rulesfile.LoadedBy(c.agent.Setup(), c.memory.Project.Worktree).Holds)
 	}
 	var versions []string
 	for _, l := range c.inject(unseen, chars) {
-		versions = append(versions, session.Version(l))
+		versions = append(versions, l.Version())
 	}
 	c.session.Give(versions...)
 }

@@ -75,7 +75,7 @@ func (c *call) capture(ctx context.Context, m *english.Message, heard lesson.Fee
 	}
 	for _, outcome := range captured.Outcomes {
 		// The agent has just read it in the user's own words.
-		c.session.Give(session.Version(outcome.Lesson))
+		c.session.Give(outcome.Lesson.Version())
 		if line := notice.Line(outcome); line != "" {
 			c.notify(line + c.promotionHint(outcome))
 		}

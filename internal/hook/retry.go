@@ -47,7 +47,7 @@ func (c *call) followRetry(ctx context.Context) {
 		c.notify(result.Notice)
 		c.moment.Add(trace.Fixed, l.ID, "")
 		if l.Status == lesson.Active {
-			c.session.Give(session.Version(*l))
+			c.session.Give(l.Version())
 		}
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"rlhf/internal/disk"
 	"rlhf/internal/guard/cue"
 	"rlhf/internal/jsonl"
-	"rlhf/internal/lesson"
 	"rlhf/internal/project"
 )
 
@@ -167,9 +166,6 @@ func union(first, second []string) []string {
 	}
 	return all
 }
-
-// Version names a lesson as it is worded now.
-func Version(l lesson.Lesson) string { return l.Version() }
 
 // Holds reports whether the agent's context has a note, or this Version of a lesson.
 func (s *Session) Holds(version string) bool {
