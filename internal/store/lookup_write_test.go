@@ -58,3 +58,28 @@ func TestALookupFileBuiltOnTheLastIsTheSameAsANewOne(t *testing.T) {
 		}
 	}
 }
+
+func TestAVisitorOfGuardsMayOpenTheIndex(t *testing.T) {
+	dir, want := t.TempDir(), []string{"a", "b", "c"}
+	writer := open(t, dir)
+	for _, id := range want {
+		ev := created(id, "Rule "+id)
+		check := lesson.Check{Kind: lesson.CommandCheck, Command: &lesson.Command{Program: "npm"}}
+		ev.Lesson.Guard = &lesson.Guard{State: lesson.GuardOn, Mode: lesson.Remind, Checks: []lesson.Check{check}}
+		write(t, writer, ev)
+	}
+	skimmed(t, dir)
+	s := open(t, dir)
+	if must(t, s.Skim(t.Context())); !s.skimmed() {
+		t.Fatal("the look-up file is not in use")
+	}
+	var got []string
+	_, err := s.AnyTriggered(func(l lesson.Lesson) bool {
+		got = append(got, l.ID)
+		s.indexed()
+		return false
+	}, "npm")
+	if err != nil || s.skimmed() || !reflect.DeepEqual(got, want) {
+		t.Errorf("visited %q; %v", got, err)
+	}
+}

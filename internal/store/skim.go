@@ -96,15 +96,18 @@ func (s *Store) Finished(key, stamp string) bool {
 	return finished
 }
 
-// eachTriggered visits the rows of one trigger. A body lasts until visit returns.
+// eachTriggered visits the rows of one trigger. A body lasts until visit returns
+// or queries. A query may unmap the look-up file, and the index then gives all rows anew.
 func (s *Store) eachTriggered(name string, visit func(row uint32, body []byte) error) error {
 	if values, ok := s.lookUp(lookup.Key(triggerName + name)); ok && !strings.HasPrefix(name, overriding) {
-		for _, value := range values {
-			if err := visit(binary.LittleEndian.Uint32(value), value[rowSize:]); err != nil {
+		for ; len(values) > 0 && s.skimmed(); values = values[1:] {
+			if err := visit(binary.LittleEndian.Uint32(values[0]), values[0][rowSize:]); err != nil {
 				return err
 			}
 		}
-		return nil
+		if len(values) == 0 {
+			return nil
+		}
 	}
 	var row uint32
 	var body sql.RawBytes
