@@ -146,7 +146,7 @@ func (a *runner) markRecall(cmd *cobra.Command, mem *app.App, f whyFlags, args [
 		args[0] = a.liveID(mem, args[0])
 	}
 	if f.undo {
-		entry, err := mem.Unmark(cmd.Context(), args[0])
+		entry, err := mem.Unmark(cmd.Context(), args[0], lesson.FromUser)
 		if err != nil {
 			return err
 		}

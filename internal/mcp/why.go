@@ -10,6 +10,7 @@ import (
 
 	"rlhf/internal/app"
 	"rlhf/internal/guard/tool"
+	"rlhf/internal/learn/notice"
 	"rlhf/internal/lesson"
 	"rlhf/internal/recall"
 	"rlhf/internal/why"
@@ -88,14 +89,18 @@ func unhelpfulTool() *sdk.Tool {
 
 type unhelpfulArguments struct {
 	ID   string `json:"id" jsonschema:"The id in square brackets before the note."`
-	Undo bool   `json:"undo,omitempty" jsonschema:"true to take the lesson's last mark back."`
+	Undo bool   `json:"undo,omitempty" jsonschema:"true to take back your last mark of the lesson."`
 }
 
 func markUnhelpful(ctx context.Context, mem *app.App, in unhelpfulArguments) (answer, error) {
 	id := liveID(mem, in.ID)
 	if in.Undo {
-		entry, err := mem.Unmark(ctx, id)
-		return answer{Summary: "Took back the last mark of lesson " + entry.ID + ".", Lessons: []card{newCard(mem, entry.Lesson)}}, err
+		entry, err := mem.Unmark(ctx, id, lesson.FromAgent)
+		if err == nil {
+			err = notice.Queue(mem.Project, fmt.Sprintf("the agent took back its mark of %s “%s” as unhelpful (mark it yourself: rlhf why --unhelpful %[1]s)",
+				entry.ID, words.Clip(words.OneLine(entry.Text), 60)))
+		}
+		return answer{Summary: "Took back your last mark of lesson " + entry.ID + ".", Lessons: []card{newCard(mem, entry.Lesson)}}, err
 	}
 	entry, _, err := mem.Complain(ctx, why.Complaint{Lesson: id, Question: why.Question{ByAgent: true}}, lesson.FromAgent)
 	summary := fmt.Sprintf("Lesson %s no longer comes on the occasion of its last recall. The user can undo that with `rlhf why --undo %[1]s`.", entry.ID)

@@ -31,19 +31,50 @@ func TestAnAgentExplainsAndMarksARecall(t *testing.T) {
 	c.answer("mark_unhelpful", arguments{"id": id})
 	c.want(c.answer("why", arguments{"id": id}), "notes", "Marked by the agent")
 	c.want(c.answer("why", arguments{"prompt": request}), "notes", "marked as unhelpful for this")
-	c.meanwhile(func(mem *app.App) error {
-		lines, err := notice.Take(mem.Project)
-		if !strings.Contains(strings.Join(lines, "\n"), "rlhf why --undo "+id) {
-			t.Errorf("the user is told %q", lines)
-		}
-		return err
-	})
+	c.wantTold("rlhf why --undo " + id)
 	c.answer("mark_unhelpful", arguments{"id": id, "undo": true})
+	c.wantTold("took back its mark of " + id)
 	c.meanwhile(func(mem *app.App) error {
 		_, err := mem.Pin(c.Context(), id, true)
 		return err
 	})
 	c.want(c.call("mark_unhelpful", arguments{"id": id}), "content.0.text", "only the user")
+}
+
+func (c client) wantTold(text string) {
+	c.meanwhile(func(mem *app.App) error {
+		lines, err := notice.Take(mem.Project)
+		if !strings.Contains(strings.Join(lines, "\n"), text) {
+			c.Errorf("the user is told %q", lines)
+		}
+		return err
+	})
+}
+
+func TestAnAgentTakesBackOnlyItsOwnMarks(t *testing.T) {
+	c := connect(t)
+	c.userTeaches(billing)
+	id := c.answer("recall", arguments{"query": "billing"}).Get("lessons.0.id").Str
+	mark := func(request string, by lesson.Source) {
+		c.meanwhile(func(mem *app.App) error {
+			_, err := mem.MarkUnhelpful(c.Context(), id, lesson.RequestOccasion(request), by)
+			return err
+		})
+	}
+	mark("fix the readme", lesson.FromAgent)
+	mark("rename the package", lesson.FromAgent)
+	mark("rename the package", lesson.FromUser)
+	mark("rename the package", lesson.FromAgent)
+	undo := arguments{"id": id, "undo": true}
+	c.answer("mark_unhelpful", undo)
+	c.want(c.call("mark_unhelpful", undo), "content.0.text", "only they can")
+	c.meanwhile(func(mem *app.App) error {
+		_, l, err := mem.Find(id)
+		if len(l.Marks) != 1 || !l.MarkedFor(lesson.RequestOccasion("rename the package")) {
+			t.Errorf("the marks are %+v", l.Marks)
+		}
+		return err
+	})
 }
 
 func TestToolsFollowAMergedLesson(t *testing.T) {

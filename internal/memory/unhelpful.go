@@ -14,7 +14,9 @@ func (m *Memory) MarkUnhelpful(ctx context.Context, prefix string, occasion less
 	})
 }
 
-// Unmark takes back a lesson's latest mark.
-func (m *Memory) Unmark(ctx context.Context, prefix string) (Entry, error) {
-	return m.change(ctx, prefix, (*lifecycle.Step).Unmark)
+// Unmark takes back a lesson's latest mark. Only the user may take back another's.
+func (m *Memory) Unmark(ctx context.Context, prefix string, by lesson.Source) (Entry, error) {
+	return m.change(ctx, prefix, func(step *lifecycle.Step, in lifecycle.Ledger, id string) (lifecycle.Result, error) {
+		return step.Unmark(in, id, by)
+	})
 }
