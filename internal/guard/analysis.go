@@ -11,6 +11,7 @@ import (
 	"rlhf/internal/guard/shell"
 	"rlhf/internal/guard/tool"
 	"rlhf/internal/lesson"
+	"rlhf/internal/redact"
 	"rlhf/internal/words"
 )
 
@@ -129,6 +130,9 @@ func (f file) name() string {
 
 func quoteRun(run shell.Run) string { return "`" + display(run.String()) + "`" }
 
+// display redacts before it cuts, since half a secret is not recognised.
 func display(text string) string {
-	return words.Clip(words.OneLine(strings.ReplaceAll(text, shell.Unknown, "…")), 120)
+	const chars = 120
+	text = redact.Secrets(words.Clip(text, 32*chars))
+	return words.Clip(words.OneLine(strings.ReplaceAll(text, shell.Unknown, "…")), chars)
 }

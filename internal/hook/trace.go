@@ -36,7 +36,8 @@ func (c *call) leaveTrace() {
 	case m.Kind == trace.Call:
 		stopped := slices.ContainsFunc(m.Steps, func(s trace.Step) bool { return s.What == trace.Denied || s.What == trace.Reminded })
 		m.Asking = !stopped && c.event.Call.Command != "" && c.memory.Enforcer.Analyse(c.event.Call).Invokes("rlhf", "why")
-		m.Text, m.Call = trace.Describe(c.event.Call, c.memory.Project.Worktree), c.event.CallID
+		m.Call = c.event.CallID
+		m.SetCall(c.event.Call, c.memory.Project.Worktree)
 	case !c.memory.Config.Live || !slices.ContainsFunc(m.Steps, func(s trace.Step) bool { return s.What != trace.Announced }):
 		// Words that played no part are not kept.
 		m.Text = ""

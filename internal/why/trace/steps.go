@@ -3,11 +3,13 @@ package trace
 import (
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"rlhf/internal/enforce"
 	"rlhf/internal/guard/tool"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
+	"rlhf/internal/redact"
 )
 
 // Feedback notes what came of some words that were logged as feedback.
@@ -52,6 +54,29 @@ func (m *Moment) Trip(trip enforce.Trip) {
 		what = Reminded
 	}
 	m.Add(what, trip.Lesson.ID, trip.Why)
+}
+
+// maxSearched bounds the text of a call that is searched for secrets.
+const maxSearched = 256 << 10
+
+// SetCall says which call the moment is about, once its steps are noted. A guard
+// quotes a part of the call, without its quotes, in which a secret may no longer
+// be recognised. So nothing that it saw of a call with a secret is kept.
+func (m *Moment) SetCall(call tool.Call, worktree string) {
+	m.Text = Describe(call, worktree)
+	texts := []string{m.Text}
+	for _, f := range call.Files {
+		texts = append(texts, f.Added)
+	}
+	safe := sync.OnceValue(func() bool {
+		whole := strings.Join(texts, "\n")
+		return len(whole) <= maxSearched && redact.Secrets(whole) == whole
+	})
+	for i, step := range m.Steps {
+		if step.Detail != "" && step.What != Replaced && !safe() {
+			m.Steps[i].Detail = "the details are not kept, since the call may hold a secret"
+		}
+	}
 }
 
 // Describe names a call: its command, or what it does to which files.
