@@ -17,9 +17,14 @@ import (
 
 // Analysis is a tool call, analysed once for any number of guards.
 type Analysis struct {
-	runs     []shell.Run
-	proven   []int
-	files    []file
+	runs   []shell.Run
+	proven []int
+	files  []file
+	// searches count for path checks alone. Their folders start from dir.
+	searches []tool.Search
+	dir      string
+	// folders, if set, are those to which a guard is limited.
+	folders  []string
 	unparsed error
 	roots    []string
 	// head finds a folder's repository and branch. It is called only for a check that needs it.
@@ -42,6 +47,7 @@ func Analyse(call tool.Call, worktree string, otherRoots ...string) *Analysis {
 		script, action.unparsed = shell.Parse(call.Command, call.Dir)
 	}
 	action.runs, action.proven = script.Runs, script.Proven
+	action.searches, action.dir = append(script.Searches, call.Searches...), call.Dir
 	touched := expandGlobs(script.Files)
 	for _, f := range call.Files {
 		touched = append(touched, shell.File{File: f})
@@ -69,7 +75,7 @@ func (a *Analysis) Triggers() []string {
 	if len(a.runs) > 0 {
 		triggers = append(triggers, lesson.OnCommand)
 	}
-	if len(a.files) > 0 {
+	if len(a.files)+len(a.searches) > 0 {
 		triggers = append(triggers, lesson.OnFile)
 	}
 	return triggers
@@ -112,6 +118,9 @@ func (a *Analysis) Describe() []string {
 	}
 	for _, f := range a.files {
 		lines = append(lines, f.describe())
+	}
+	for _, s := range a.searches {
+		lines = append(lines, "searches "+display(strings.Join(s.Globs, " "))+" in "+a.place(s.Folder, a.dir).name())
 	}
 	if a.unparsed != nil {
 		lines = append(lines, fmt.Sprintf("not understood, so it passes (%v)", a.unparsed))

@@ -39,6 +39,28 @@ func TestPaths(t *testing.T) {
 		[]string{"cat .env", "grep -n KEY .env", "x < .env", ". ./.env", "head -n 1 .e*"}, []string{"grep .env .gitignore", "cat .env.example", "cat *", "ls .env", "grep -r x ."})
 }
 
+func TestASearchReadsWhatItsGlobNames(t *testing.T) {
+	root := project(t)
+	broad := []string{"rg K -g '*.ts'", "rg K -g '*'", "rg K -g '**/*'", "rg K -g '.*'", "rg K -g '*.*'", "rg K -g '!.env'", "rg K -g '*.{ts,tsx}'"}
+	for _, pattern := range []string{".env", ".env*", "**/.env"} {
+		expect(t, protect(pattern, lesson.Read), root,
+			[]string{"grep -r K --include=.env .", "grep -rn --include .env K", "rg -g .env K", "rg K --glob='**/.env*'", "rg K --iglob .env", "rg K -g '*.{ts,env}'", "rg K -g '{a,.env}' src", "rg K -g .env -g '!dist'"},
+			append(broad, "rg -l K -g .env", "rg --files -g .env", "grep -rc K --include=.env .", "grep -rL K --include=.env .", "grep -rq K --include=.env .", "grep K --include=.env",
+				"grep -r K --exclude=.env .", "rg K -g '.env*' -g '!.env*'", "rg K -g .env.example", "rg K -g .env src/old.ts", "rg K -g .env /elsewhere", "rg K -g .env $X", "ssh h rg K -g .env"))
+	}
+	expect(t, protect(".env"), root, nil, []string{"rg K -g .env"})
+	expect(t, protect("/.env", lesson.Read), root, []string{"rg K -g '.en*'"}, []string{"rg K -g .env src", "rg K -g 'src/.env'", "rg K -g '.env.*'"})
+	expect(t, protect("*.pem", lesson.Read), root, []string{"rg K -g '*.pem'", "rg K -g 'src/**/key.pem'"}, broad)
+	expect(t, protect("data/raw", lesson.Read), root, []string{"rg K -g 'data/raw/**'"}, append(broad, "rg K -g '*.csv'", "rg K -g 'raw*'", "rg K -g 'data/**'"))
+	expect(t, protect("data/raw/a.csv", lesson.Read), root, []string{"rg K -g a.csv", "rg K -g '**/a.csv' data"}, []string{"rg K -g '*.csv'", "rg K -g a.csv src"})
+	limited := protect(".env", lesson.Read)
+	limited.Within = []string{"src/"}
+	expect(t, limited, root, []string{"rg K -g .env src"}, []string{"rg K -g .env db"})
+	if seen := script(root, "rg K -g .env").Seen(); len(seen) > 0 {
+		t.Errorf("a glob cues %v", seen)
+	}
+}
+
 func TestPathsFromOtherPlaces(t *testing.T) {
 	root, other, home := project(t), project(t), t.TempDir()
 	t.Setenv("HOME", home)

@@ -26,7 +26,7 @@ func (a *Analysis) forbiddenPath(check lesson.Check) string {
 			return "it " + f.describe() + ", which holds " + strings.Join(check.Paths, " or ")
 		}
 	}
-	return ""
+	return a.forbiddenSearch(check)
 }
 
 func forbids(check lesson.Check, access lesson.Access) bool {

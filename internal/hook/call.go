@@ -109,7 +109,7 @@ func (c *call) handler() func(context.Context) {
 
 // ifCall passes over the tools that neither run a command nor touch a file.
 func (c *call) ifCall(handler func(context.Context)) func(context.Context) {
-	if c.event.Call.Command == "" && len(c.event.Call.Files) == 0 {
+	if c.event.Call.Command == "" && len(c.event.Call.Files)+len(c.event.Call.Searches) == 0 {
 		return nil
 	}
 	return handler

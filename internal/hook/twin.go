@@ -32,6 +32,9 @@ func isTwin(event host.Event, route session.Route) bool {
 	for _, file := range event.Call.Files {
 		parts = append(parts, file.Path, file.Added)
 	}
+	for _, search := range event.Call.Searches {
+		parts = append(parts, search.Globs...)
+	}
 	return session.Arrival{
 		Session: event.Session, Event: strings.Join(parts, "\x00"), Route: route, At: time.Now(),
 		Frequent: event.Kind != host.SessionStart && event.Kind != host.Prompt,

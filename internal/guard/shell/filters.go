@@ -24,6 +24,7 @@ func (w *walker) filter(inv *programs.Invocation, f frame) {
 	if !editsInPlace(inv) {
 		if !inv.Has("--files") {
 			w.access(f, lesson.Read, files...)
+			w.search(inv, files, f)
 		}
 		return
 	}
@@ -33,6 +34,27 @@ func (w *walker) filter(inv *programs.Invocation, f frame) {
 		file.Added, file.Removed = file.Added+added, file.Removed+removed
 	}
 	w.each(f, File{File: file}, files)
+}
+
+// search records a grep or rg that shows lines of the files that its globs choose.
+func (w *walker) search(inv *programs.Invocation, folders []string, f frame) {
+	globs := slices.Concat(inv.Values("--include"), inv.Values("--glob"), inv.Values("--iglob"))
+	descends := inv.Program == "rg" || inv.Program == "grep" && inv.Has("--recursive") && !inv.Has("-L")
+	if len(globs) == 0 || !descends || f.env.remote ||
+		inv.Has("-l", "--files-with-matches", "--files-without-match", "-c", "--count", "--count-matches", "-q", "--quiet", "--silent") {
+		return
+	}
+	for _, glob := range slices.Concat(inv.Values("--exclude"), inv.Values("--exclude-dir")) {
+		globs = append(globs, "!"+glob)
+	}
+	if len(folders) == 0 {
+		folders = []string{"."}
+	}
+	for _, folder := range folders {
+		if folder = f.env.resolve(folder); !strings.Contains(folder, Unknown) && len(w.out.Searches) < maxWords {
+			w.out.Searches = append(w.out.Searches, tool.Search{Folder: folder, Globs: globs})
+		}
+	}
 }
 
 func editsInPlace(inv *programs.Invocation) bool {

@@ -28,8 +28,9 @@ var ErrTooComplex = errors.New("the command is too long or too deeply nested to 
 
 // Script is what a script does, in order.
 type Script struct {
-	Runs  []Run
-	Files []File
+	Runs     []Run
+	Files    []File
+	Searches []tool.Search
 	// Proven indexes the Runs that have succeeded if the script has.
 	Proven []int
 }

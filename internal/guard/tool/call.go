@@ -1,7 +1,11 @@
 // Package tool describes an agent's tool call, whatever the host.
 package tool
 
-import "rlhf/internal/lesson"
+import (
+	"strings"
+
+	"rlhf/internal/lesson"
+)
 
 // Call is what a tool call would do.
 type Call struct {
@@ -15,6 +19,28 @@ type Call struct {
 	PowerShell bool
 	// Files are what the tool itself does to files.
 	Files []File
+	// Searches are those of the tool that show lines, from files that globs choose.
+	Searches []Search
+}
+
+// Search reads the files below a folder that match one of its globs. A glob
+// with no slash matches at any depth, and one that starts with ! leaves files out.
+type Search struct {
+	Folder string
+	Globs  []string
+}
+
+// Search notes one below each of the call's Files, or else its Dir, unless no glob is given.
+func (c *Call) Search(globs ...string) {
+	if strings.Join(globs, "") == "" {
+		return
+	}
+	for _, f := range c.Files {
+		c.Searches = append(c.Searches, Search{f.Path, globs})
+	}
+	if len(c.Files) == 0 {
+		c.Searches = []Search{{".", globs}}
+	}
 }
 
 // File is one access to one file or folder.

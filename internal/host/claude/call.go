@@ -41,8 +41,19 @@ func toolCall(payload gjson.Result) tool.Call {
 		touch("file_path", tool.File{Access: lesson.Read})
 	case "Grep":
 		touch("path", tool.File{Access: lesson.Read})
+		if input.Get("output_mode").Str == "content" {
+			call.Search(globs(input.Get("glob").Str)...)
+		}
 	}
 	return call
+}
+
+// globs splits a list at its spaces, and at its commas unless it has braces.
+func globs(list string) []string {
+	if !strings.Contains(list, "{") {
+		list = strings.ReplaceAll(list, ",", " ")
+	}
+	return strings.Fields(list)
 }
 
 func replacement(edit gjson.Result) tool.File {

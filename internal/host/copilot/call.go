@@ -47,6 +47,9 @@ func toolCall(name, dir string, input gjson.Result) tool.Call {
 		for _, path := range input.Get("paths").Array() {
 			touch(path, tool.File{Access: lesson.Read})
 		}
+		if input.Get("output_mode").Str == "content" {
+			call.Search(input.Get("glob").Str)
+		}
 	}
 	return call
 }

@@ -30,8 +30,13 @@ func toolCall(name, dir string, input gjson.Result) tool.Call {
 		call.Files = tool.ParsePatch(cmp.Or(input.Str, input.Get("patch").Str))
 	case "Delete":
 		touch(tool.File{Access: lesson.Delete})
-	case "Read", "ReadFile", "Grep":
+	case "Read", "ReadFile":
 		touch(tool.File{Access: lesson.Read})
+	case "Grep":
+		touch(tool.File{Access: lesson.Read})
+		if cmp.Or(input.Get("output_mode").Str, "content") == "content" {
+			call.Search(input.Get("glob").Str)
+		}
 	}
 	return call
 }

@@ -40,8 +40,13 @@ func toolCall(payload gjson.Result) tool.Call {
 		touch(path, tool.File{Access: lesson.Modify, Added: input.Get("content").Str, Whole: true})
 	case "replace":
 		touch(path, tool.File{Access: lesson.Modify, Added: input.Get("new_string").Str, Removed: input.Get("old_string").Str})
-	case "read_file", "grep_search":
+	case "read_file":
 		touch(path, tool.File{Access: lesson.Read})
+	case "grep_search":
+		touch(path, tool.File{Access: lesson.Read})
+		if !input.Get("names_only").Bool() {
+			call.Search(cmp.Or(input.Get("include_pattern").Str, input.Get("include").Str))
+		}
 	case "read_many_files":
 		for _, pattern := range input.Get("include").Array() {
 			touch(pattern.Str, tool.File{Access: lesson.Read})

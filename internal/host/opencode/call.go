@@ -41,6 +41,7 @@ func toolCall(name, dir string, input gjson.Result) tool.Call {
 		touch("filePath", tool.File{Access: lesson.Read})
 	case "grep":
 		touch("path", tool.File{Access: lesson.Read})
+		call.Search(input.Get("include").Str)
 	}
 	return call
 }

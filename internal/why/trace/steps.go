@@ -91,5 +91,8 @@ func Describe(call tool.Call, worktree string) string {
 		}
 		parts = append(parts, string(f.Access)+" "+f.Path)
 	}
+	if len(call.Searches) > 0 {
+		parts = append(parts, "search "+strings.Join(call.Searches[0].Globs, " "))
+	}
 	return strings.Join(parts, ", ")
 }
