@@ -15,8 +15,8 @@ import (
 // workspace in $WORK/shop and the conversation in $CHAT. FIELDS are JSON.
 func cmdCursor(ts *testscript.TestScript, neg bool, args []string) {
 	need(ts, !neg && len(args) >= 2, "cursor NAME EVENT [FIELDS...]")
-	envelope := fmt.Sprintf(`"hook_event_name":%q,"conversation_id":%q,"session_id":%[2]q,"cursor_version":"3.9.0","workspace_roots":[%q],"transcript_path":%q`,
-		args[1], ts.Getenv("CHAT"), ts.Getenv("WORK")+"/shop", ts.Getenv("WORK")+"/chat.jsonl")
+	envelope := fmt.Sprintf(`"hook_event_name":%q,"conversation_id":%q,"session_id":%[2]q,"cursor_version":"3.9.0","workspace_roots":[%q%s],"transcript_path":%q`,
+		args[1], ts.Getenv("CHAT"), ts.Getenv("WORK")+"/shop", ts.Getenv("MORE_ROOTS"), ts.Getenv("WORK")+"/chat.jsonl")
 	fields := os.Expand(strings.Join(append([]string{envelope}, args[2:]...), ","), ts.Getenv)
 	ts.Check(ts.Exec("sendto", "\ufeff{"+fields+"}", "hook", args[0]))
 }

@@ -29,7 +29,7 @@ type Analysis struct {
 	roots    []string
 	// head finds a folder's repository and branch. It is called only for a check that needs it.
 	head func(dir string) (gitDir, branch string)
-	// elsewhere, if set, tells the runs that a guard's folders leave out.
+	// elsewhere, if set, tells the runs of another project, and those that a guard's folders leave out.
 	elsewhere func(shell.Run) bool
 }
 
@@ -39,12 +39,10 @@ func Analyse(call tool.Call, worktree string, otherRoots ...string) *Analysis {
 	if call.Dir == "" {
 		call.Dir = worktree
 	}
-	var script shell.Script
-	action := &Analysis{roots: append([]string{worktree}, otherRoots...), head: readHeads()}
-	if call.PowerShell {
-		script, action.unparsed = shell.ParsePowerShell(call.Command, call.Dir)
-	} else if call.Command != "" {
-		script, action.unparsed = shell.Parse(call.Command, call.Dir)
+	script, unparsed := shell.ParseCall(call)
+	action := &Analysis{roots: append([]string{worktree}, otherRoots...), head: readHeads(), unparsed: unparsed}
+	if len(call.Elsewhere) > 0 {
+		action.elsewhere = func(run shell.Run) bool { return slices.Contains(call.Elsewhere, run.Dir) }
 	}
 	action.runs, action.proven = script.Runs, script.Proven
 	action.searches, action.dir = append(script.Searches, call.Searches...), call.Dir

@@ -78,7 +78,7 @@ func (a *Analysis) inside(folders []string) *Analysis {
 	limited := *a
 	limited.folders = folders
 	limited.files = slices.DeleteFunc(slices.Clone(a.files), func(f file) bool { return !f.isWithin(folders) })
-	limited.elsewhere = func(run shell.Run) bool { return run.Dir == "" || !a.runsWithin(run, folders) }
+	limited.elsewhere = func(run shell.Run) bool { return !a.concerns(run) || run.Dir == "" || !a.runsWithin(run, folders) }
 	return &limited
 }
 

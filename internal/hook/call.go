@@ -35,11 +35,18 @@ type call struct {
 	request string
 	// moment is what happens and nearly happens, for `rlhf why`.
 	moment trace.Moment
+	// twin is set if the event has come by another route.
+	twin bool
+	// first is the call for the event's own folder, if this is for one of its Others.
+	first *call
 }
 
 func (c *call) handle(ctx context.Context) {
 	handler := c.handler()
-	twin := handler != nil && isTwin(c.event, c.route)
+	if c.first == nil {
+		c.twin = handler != nil && isTwin(c.event, c.route)
+	}
+	twin := c.twin
 	if twin {
 		handler = c.twinHandler()
 	}
@@ -54,11 +61,14 @@ func (c *call) handle(ctx context.Context) {
 		c.memory = nil
 		return
 	}
+	if c.isSettled() {
+		return
+	}
 	c.failed(c.memory.ConfigErr)
 	if c.event.Kind == host.SessionStart && !twin && c.memory.Own.Exists() {
 		c.memory.Recaller.ExpectBriefing(ctx)
 	}
-	if c.event.Kind == host.Prompt && !twin {
+	if c.event.Kind == host.Prompt && !twin && c.first == nil {
 		c.readPrompt()
 	}
 	c.session, err = session.OpenAs(c.memory.Project.Root, c.event.Session, c.subagent())
@@ -71,7 +81,7 @@ func (c *call) handle(ctx context.Context) {
 	// Whatever else is wrong, a newer release's store must get no line of ours.
 	if !errors.Is(c.failures, store.ErrNewer) {
 		handler(ctx)
-		if !twin {
+		if !twin && c.first == nil {
 			c.followRetry(ctx)
 		}
 		c.deliverNotes()
@@ -82,6 +92,9 @@ func (c *call) handle(ctx context.Context) {
 }
 
 func (c *call) handler() func(context.Context) {
+	if c.first != nil && (c.event.Kind == host.Prompt || c.event.Kind == host.Stop) {
+		return c.followTurn
+	}
 	switch c.event.Kind {
 	case host.SessionStart:
 		return c.startSession
@@ -123,6 +136,9 @@ func (c *call) failed(err error) bool {
 func (c *call) close() error {
 	if c.memory == nil {
 		return nil
+	}
+	if c.session == nil {
+		return c.memory.Close()
 	}
 	c.leaveTrace()
 	return errors.Join(c.memory.Encoder.Fault(), c.session.Save(), c.memory.Close())

@@ -162,9 +162,10 @@ func (c *call) noteEdit(action *guard.Analysis) {
 }
 
 // checkStop sends the agent back at most once a turn, and leaves alone a turn
-// that neither changed anything nor says that it is done.
+// that neither changed anything nor says that it is done. In a further folder
+// of a workspace, only a change counts.
 func (c *call) checkStop() {
-	worked := c.session.EditedThisTurn() || c.event.Said == "" || english.ClaimsDone(c.event.Said)
+	worked := c.session.EditedThisTurn() || c.first == nil && (c.event.Said == "" || english.ClaimsDone(c.event.Said))
 	if c.event.Continuing || c.session.SentBack() || !worked {
 		return
 	}

@@ -127,6 +127,7 @@ func answer(c *call, stdout io.Writer) error {
 	ctx, cancel := context.WithTimeout(context.Background(), catchUpTime)
 	defer cancel()
 	c.handle(ctx)
+	c.handleOthers(ctx)
 	reply, err := c.agent.Render(c.event, c.reply)
 	if err == nil && len(reply) > 0 {
 		_, err = stdout.Write(reply)

@@ -68,6 +68,9 @@ type Event struct {
 	Continuing bool
 	// Delegation is set when a tool call hands a task to a subagent.
 	Delegation *Delegation
+	// Others are the same event for the further folders of a workspace that it
+	// concerns. At a Prompt or a Stop only their guards take part.
+	Others []Event
 }
 
 // Delegation is a task for a subagent. The subagent's own start event does

@@ -73,6 +73,17 @@ type File struct {
 	Moved bool
 }
 
+// ParseCall analyses a call's command, in the language of its shell.
+func ParseCall(call tool.Call) (Script, error) {
+	switch {
+	case call.PowerShell:
+		return ParsePowerShell(call.Command, call.Dir)
+	case call.Command != "":
+		return Parse(call.Command, call.Dir)
+	}
+	return Script{}, nil
+}
+
 // Parse analyses a script that starts in the folder dir. With an error, the
 // result holds whatever could be understood.
 func Parse(script, dir string) (Script, error) {

@@ -21,6 +21,9 @@ type Call struct {
 	Files []File
 	// Searches are those of the tool that show lines, from files that globs choose.
 	Searches []Search
+	// Elsewhere lists the folders in which Command runs something that is
+	// another project's to judge.
+	Elsewhere []string
 }
 
 // Search reads the files below a folder that match one of its globs. A glob

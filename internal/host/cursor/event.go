@@ -49,7 +49,7 @@ func (Host) Parse(payload []byte) (host.Event, error) {
 	case "sessionEnd":
 		event.Kind = host.SessionEnd
 	}
-	return event, nil
+	return workspace.share(event), nil
 }
 
 // addEnding takes from the transcript what a stop's payload lacks.

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"rlhf/internal/guard/shell"
+	"rlhf/internal/guard/tool"
 	"rlhf/internal/host"
+	"rlhf/internal/words"
 )
 
 const projectVariable = "CURSOR_PROJECT_DIR"
@@ -41,15 +45,64 @@ func (w workspace) holding(path string) (holder string) {
 	return holder
 }
 
-// addCall gives a call to the folder that it works in, whose guards then judge it.
 func (w workspace) addCall(event *host.Event, payload gjson.Result) {
 	dir := within(w.first(), payload.Get("cwd").Str)
 	event.Call = toolCall(payload.Get("tool_name").Str, dir, payload.Get("tool_input"))
-	place := event.Call.Dir
-	if len(event.Call.Files) > 0 {
-		place = within(place, event.Call.Files[0].Path)
+}
+
+// share gives an event to each folder that it concerns, whose guards then judge it.
+func (w workspace) share(event host.Event) host.Event {
+	if len(w) == 1 {
+		return event
 	}
-	event.Dir = cmp.Or(w.holding(place), w.first())
+	roots, runsIn := []string(w), map[string]string{}
+	switch event.Kind {
+	case host.Prompt, host.Stop:
+	case host.PreTool, host.PostTool:
+		roots = w.concerned(event.Call, runsIn)
+	default:
+		return event
+	}
+	events := make([]host.Event, len(roots))
+	for i, root := range roots {
+		events[i] = event
+		events[i].Dir = root
+		for dir, holder := range runsIn {
+			if holder != root {
+				events[i].Call.Elsewhere = append(events[i].Call.Elsewhere, dir)
+			}
+		}
+	}
+	events[0].Others = events[1:]
+	return events[0]
+}
+
+// concerned returns the folders in which a call runs something or touches a file,
+// and notes in runsIn which of them holds the place of each run.
+func (w workspace) concerned(call tool.Call, runsIn map[string]string) (roots []string) {
+	add := func(root string) {
+		if root != "" && !slices.Contains(roots, root) {
+			roots = append(roots, root)
+		}
+	}
+	start := cmp.Or(w.holding(call.Dir), w.first())
+	script, _ := shell.ParseCall(call) // what is not understood passes anyway
+	for _, run := range script.Runs {
+		runsIn[run.Dir] = cmp.Or(w.holding(localPath(run.Dir)), start)
+		if !words.Among(run.Program, "cd pushd popd") {
+			add(runsIn[run.Dir])
+		}
+	}
+	for _, f := range script.Files {
+		add(w.holding(localPath(f.Path)))
+	}
+	for _, f := range call.Files {
+		add(w.holding(within(call.Dir, f.Path)))
+	}
+	if len(roots) == 0 {
+		add(start)
+	}
+	return roots
 }
 
 // serverDir returns the project of an MCP server that the editor started, which
