@@ -45,7 +45,7 @@ func Analyse(call tool.Call, worktree string, otherRoots ...string) *Analysis {
 		action.elsewhere = func(run shell.Run) bool { return slices.Contains(call.Elsewhere, run.Dir) }
 	}
 	action.runs, action.proven = script.Runs, script.Proven
-	action.searches, action.dir = append(script.Searches, call.Searches...), call.Dir
+	action.searches, action.dir = slices.Concat(script.Searches, call.Searches), call.Dir
 	touched := expandGlobs(script.Files)
 	for _, f := range call.Files {
 		touched = append(touched, shell.File{File: f})
