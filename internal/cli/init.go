@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -147,23 +148,15 @@ func (a *runner) runInit(ctx context.Context, flags initFlags) error {
 		return err
 	}
 	if len(flags.hosts) == 0 {
-		installers = install.Found(installers)
+		if installers = install.Found(installers); !installers[0].InUse() {
+			a.say("found no coding agent, so %s is set up; --host NAME chooses another", titles(installers))
+		}
 	}
 	report := initReport{Changes: []install.Change{}, Checks: []install.Check{}}
 	ending := initEnding{scope: flags.scope()}
-	for _, installer := range installers {
-		changes, err := installer.Init(flags.scope())
-		a.sayChanges(changes)
-		if err != nil {
-			return err
-		}
-		if caveat := installer.Host.Setup().Caveat; caveat != "" {
-			a.say("note: %s", caveat)
-		}
-		report.Changes = append(report.Changes, changes...)
-		checks := installer.Check()
-		ending.add(installer, checks)
-		report.Checks = append(report.Checks, checks...)
+	installers, fault := a.register(installers, &report, &ending)
+	if len(installers) == 0 {
+		return fault
 	}
 	report.Changes = append(report.Changes, a.chooseToolPermission(installers, flags)...)
 	report.Changes = append(report.Changes, a.chooseStatusLine(installers, flags)...)
@@ -187,7 +180,30 @@ func (a *runner) runInit(ctx context.Context, flags initFlags) error {
 	if report.Store != "" {
 		a.offerRules(ctx)
 	}
+	if fault != nil {
+		return fault
+	}
 	return a.printIfJSON(report)
+}
+
+// register goes on past an agent whose files are at fault. It returns the others, and the first fault.
+func (a *runner) register(installers []install.Installer, report *initReport, ending *initEnding) (done []install.Installer, fault error) {
+	for _, installer := range installers {
+		changes, err := installer.Init(ending.scope)
+		a.sayChanges(changes)
+		if err != nil {
+			fault = cmp.Or(fault, err)
+			continue
+		}
+		if caveat := installer.Host.Setup().Caveat; caveat != "" {
+			a.say("note: %s", caveat)
+		}
+		checks := installer.Check()
+		ending.add(installer, checks)
+		report.Changes, report.Checks = append(report.Changes, changes...), append(report.Checks, checks...)
+		done = append(done, installer)
+	}
+	return done, fault
 }
 
 // initModel pulls a model unless one is usable. Everything works without it,
@@ -199,6 +215,9 @@ func (a *runner) initModel(ctx context.Context) install.Check {
 	}
 	from := model.ChosenSource()
 	if _, err := a.pullModel(ctx, from); err != nil {
+		if a.canAsk() {
+			a.say("that failed; going on without the model") // questions may come before the warning
+		}
 		return install.Check{
 			Name: install.ModelCheck, Status: install.Warning, Detail: "the search model was not fetched, and all else works without it: " + err.Error(),
 			Fix: "run `rlhf model pull " + from + "`; until then search is by keyword",

@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"os/exec"
+	"path/filepath"
 	"slices"
 
 	"rlhf/internal/install"
+	"rlhf/internal/words"
 )
 
 // initEnding is what init has come to, told last so that it stays on the screen.
@@ -29,6 +32,13 @@ func (a *runner) sayEnding(e initEnding, checks []install.Check) {
 	}
 	if len(e.ready) == 0 {
 		return
+	}
+	first := e.ready[0]
+	if _, err := exec.LookPath("rlhf"); err != nil {
+		a.say("note: rlhf is not on your PATH. The hooks work, but to type its commands, add %s", words.OneLine(filepath.Dir(first.Binary)))
+	}
+	if e.scope == install.ProjectScope && first.AtHome() {
+		a.say("note: this project is your home folder alone; for all your projects, run `rlhf init --user`")
 	}
 	where, search := "this project", "meaning"
 	if e.scope == install.UserScope {

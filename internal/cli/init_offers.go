@@ -56,8 +56,12 @@ func (a *runner) chooseStatusLine(installers []install.Installer, flags initFlag
 			return nil
 		}
 	}
+	show := flags.statusLine == nil || *flags.statusLine
 	for _, in := range installers {
-		changes = append(changes, in.ShowStatusLine(flags.scope(), flags.statusLine == nil || *flags.statusLine)...)
+		changes = append(changes, in.ShowStatusLine(flags.scope(), show)...)
+	}
+	if show && len(changes) == 0 {
+		a.say("rlhf has no status line for %s", titles(installers))
 	}
 	a.sayChanges(changes)
 	return changes

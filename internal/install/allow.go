@@ -135,11 +135,12 @@ func (in Installer) trustServer(scope Scope, allow bool) (action, path string, e
 func (in Installer) permission() (allowed, overruled bool, path string) {
 	how := in.Host.Setup().Allow
 	if how.List == nil {
-		entry, _ := in.findServer(ProjectScope)
-		if !entry.exists {
-			entry, _ = in.findServer(UserScope)
+		for _, scope := range []Scope{ProjectScope, UserScope} {
+			if entry, _ := in.findServer(scope); entry.exists {
+				return entry.allowed, false, entry.path
+			}
 		}
-		return entry.allowed, false, entry.path
+		return false, false, ""
 	}
 	if how.File != "" {
 		list, path, err := in.ruleList(ProjectScope)
@@ -184,8 +185,11 @@ func (in Installer) checkPermission() []Check {
 }
 
 func (in Installer) describePermission(allowed, overruled bool, path string) []Check {
-	title := in.Host.Setup().Title
-	detail := title + " asks before the agent saves a lesson; `rlhf init --allow-tools` ends that"
+	title, flags := in.Host.Setup().Title, "--allow-tools"
+	if in.Host.Setup().Allow.List == nil && path != "" && in.scopeOf(path) == UserScope {
+		flags = "--user " + flags
+	}
+	detail := title + " asks before the agent saves a lesson; `rlhf init " + flags + "` ends that"
 	if allowed {
 		detail = fmt.Sprintf("%s calls rlhf's tools without asking, by %s", title, path)
 	} else if overruled {

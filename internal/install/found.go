@@ -11,7 +11,7 @@ import (
 
 // Found returns the installers of the agents that are in use here, or else the first.
 func Found(all []Installer) []Installer {
-	found := slices.DeleteFunc(slices.Clone(all), func(in Installer) bool { return !in.inUse() })
+	found := slices.DeleteFunc(slices.Clone(all), func(in Installer) bool { return !in.InUse() })
 	if len(found) == 0 {
 		return all[:1]
 	}
@@ -28,7 +28,8 @@ func isInstalled(setup host.Setup) bool {
 	return err == nil && info.IsDir()
 }
 
-func (in Installer) inUse() bool {
+// InUse reports whether the user or the project shows any sign of the host.
+func (in Installer) InUse() bool {
 	setup := in.Host.Setup()
 	if isInstalled(setup) || in.lostHooks() {
 		return true

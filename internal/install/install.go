@@ -149,6 +149,9 @@ func (in Installer) Uninstall(scope Scope) ([]Change, error) {
 	return runSteps(scope, in.removeRule, in.removeStatusLine, in.removeServer, in.removeHooks, in.removeSkill, in.removeExcludes, in.noteUnwanted)
 }
 
+// AtHome reports whether the project is the user's home folder.
+func (in Installer) AtHome() bool { return sameFile(in.Project.Root, in.UserHome) }
+
 // scopesOverlap reports whether the project's files are the user's, as they
 // are in the home folder or through a link.
 func (in Installer) scopesOverlap() bool {

@@ -75,10 +75,13 @@ func (in Installer) checkPluginApprovals(plugin Plugin, file *settings, handlers
 
 // checkPluginPermission only informs, as checkPermission does.
 func (in Installer) checkPluginPermission(plugin Plugin, files []*settings) []Check {
-	if plugin.AllowRule == "" {
-		return nil
-	}
 	how := in.Host.Setup().Allow
+	if plugin.AllowRule == "" {
+		if how.Asking != nil {
+			return nil // the host asks only if it is told to
+		}
+		return in.describePermission(false, false, "")
+	}
 	how.Rule, how.Alike = plugin.AllowRule, []string{plugin.AllowRule + "__*", plugin.AllowRule + "__learn"}
 	allowed, overruled, path := permissionByRules(files, how)
 	if !allowed && !overruled {
