@@ -53,6 +53,9 @@ func (c *Capturer) Capture(ctx context.Context, m *english.Message, heard lesson
 	if c.isIdle(captured.Feedback) {
 		return nil, nil
 	}
+	if drafts := captured.Feedback.Drafts; heard.Via == lesson.ViaPrompt && len(drafts) > 0 {
+		c.encoder.ExpectPassage(memory.Clean(drafts[0]).Wording())
+	}
 	if err := c.mem.Own.AppendFeedback(captured.Feedback); err != nil {
 		return nil, err
 	}

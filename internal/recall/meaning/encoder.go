@@ -19,6 +19,8 @@ type Encoder struct {
 	ready map[input][]float32
 	// The last query is kept, because one prompt is searched and classified.
 	query *query
+	// expected wait for the vectors of texts that are about to be stored.
+	expected map[string]func() []float32
 	// cache is the store that keeps the vectors of recent queries.
 	cache *store.Store
 	files map[*store.Store]*files
@@ -46,6 +48,9 @@ func (e *Encoder) Close() (err error) {
 		return err
 	}
 	e.finishQuery()
+	for _, wait := range e.expected {
+		wait()
+	}
 	return errors.Join(err, e.model.Close())
 }
 
@@ -73,6 +78,20 @@ func (e *Encoder) prepare(texts []string, as embed.Kind) {
 	for i, vector := range all {
 		e.ready[input{texts[i], as}] = vector
 	}
+}
+
+// ExpectPassage starts on the vector of a lesson that is about to be stored, while the caller stores it.
+func (e *Encoder) ExpectPassage(text string) {
+	model := e.usable()
+	if model == nil || e.expected[text] != nil {
+		return
+	}
+	var vector []float32
+	wait := ahead(func() { vector, _ = model.Encode(text, embed.Passage) }) // without it, Passage tries again
+	if e.expected == nil {
+		e.expected = map[string]func() []float32{}
+	}
+	e.expected[text] = func() []float32 { wait(); return vector }
 }
 
 // Passage returns a stored text's vector, or nil with no usable model.

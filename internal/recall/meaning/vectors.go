@@ -145,15 +145,17 @@ func (e *Encoder) embedBatch(ctx context.Context, s *memory.Store, limit int) er
 		return err
 	}
 	var texts, requests []string
+	e.ready = map[input][]float32{}
 	for _, each := range slices.DeleteFunc(slices.Clone(rows), func(r store.Row) bool { return r.Status != lesson.Active }) {
-		if _, have := e.Lessons(s).Get(each.Row, each.Wording()); !have {
+		if wait := e.expected[each.Wording()]; wait != nil && wait() != nil {
+			e.ready[input{each.Wording(), embed.Passage}] = wait()
+		} else if _, have := e.Lessons(s).Get(each.Row, each.Wording()); !have {
 			texts = append(texts, each.Wording())
 		}
 		if !e.Samples(s).has(each.Row, each.Lesson) {
 			requests = append(requests, each.Requests()...)
 		}
 	}
-	e.ready = map[input][]float32{}
 	e.prepare(texts, embed.Passage)
 	e.prepare(requests, embed.Query)
 	return s.Update(ctx, func(tx *store.Tx) error {
