@@ -13,6 +13,8 @@ builds:
     goarch: [amd64, arm64]
     # Without -trimpath a snapshot shares Go's build cache with ordinary builds.
     flags: [-buildvcs=true, "-trimpath={{ not .IsSnapshot }}"]
+    # CI cannot run these, and checks in half the time that they compile.
+    gcflags: ['{{ if and (isEnvSet "ONLY_LINUX_OPTIMISED") (ne .Os "linux") }}all=-N -l -dwarf=false{{ end }}']
     ldflags: ["-s -w -X rlhf/internal/cli.version=v{{ .Version }}"]
 
 archives:
