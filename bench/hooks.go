@@ -50,14 +50,14 @@ var hookScenarios = []scenario{
 	})},
 	{name: "prompt that recalls", limits: limits{model: modelLimit}, prepare: inLongSession(func(s session) (trial, error) {
 		task, wanted := s.relatedTask()
-		return s.prompt(task, injects(wanted))
+		return s.prompt(task, s.recalls(wanted))
 	})},
 	{name: "prompt that recalls, seen before", prepare: inLongSession(func(s session) (trial, error) {
 		task, wanted := s.relatedTask()
-		if err := s.untimed(s.newSession().prompt(task, injects(wanted))); err != nil {
+		if err := s.untimed(s.newSession().prompt(task, s.recalls(wanted))); err != nil {
 			return trial{}, err
 		}
-		return s.prompt(task, injects(wanted))
+		return s.prompt(task, s.recalls(wanted))
 	})},
 	{name: "prompt that corrects", limits: writeLimits, prepare: inLongSession(func(s session) (trial, error) {
 		text, mark := s.text.correction()
@@ -68,7 +68,7 @@ var hookScenarios = []scenario{
 		if err := s.untimed(s.hook(host.PreTool, s.agent.Delegate("Explore", task), silent)); err != nil {
 			return trial{}, err
 		}
-		return s.hook(host.SubagentStart, object{"agent_id": "a1", "agent_type": "Explore"}, injects(wanted))
+		return s.hook(host.SubagentStart, object{"agent_id": "a1", "agent_type": "Explore"}, s.recalls(wanted))
 	})},
 	{name: "stop, nothing to do", prepare: inLongSession(func(s session) (trial, error) {
 		return s.hook(host.Stop, nil, silent)
@@ -132,8 +132,15 @@ func (p *project) relatedTask() (task, wanted string) {
 	return "Where is the code for " + strings.Join(terms, " ") + "?", wanted
 }
 
-// neutral wants nothing learned. A model may find some lesson near enough to
-// recall, since all the made-up names look alike to it.
+// recalls wants a lesson. A model may put others first, since all the made-up names look alike to it.
+func (p *project) recalls(wanted string) check {
+	if p.model != "" {
+		return injects(lesson.FrameTag)
+	}
+	return injects(wanted)
+}
+
+// neutral wants nothing learned. A model may find some lesson near enough to recall.
 func (p *project) neutral(stdout []byte) error {
 	if p.model != "" && injects(lesson.FrameTag)(stdout) == nil && !gjson.GetBytes(stdout, "systemMessage").Exists() {
 		return nil
