@@ -47,12 +47,12 @@ var toolScenarios = []scenario{
 		return s.onceSilent(s.read("web/app.ts", silent))
 	})},
 	{name: "post-tool, a read that recalls", prepare: withGuards(func(s session) (trial, error) {
-		return s.read(s.cuedFile(), injects(lesson.FrameTag))
+		return s.read(s.cuedFile(), s.injects(host.PostTool, lesson.FrameTag))
 	})},
 	{name: "pre-tool, the first after a change", prepare: withGuards(func(s session) (trial, error) {
 		// The lesson stays, so the store grows by one each round.
 		text, mark := s.text.correction()
-		if err := s.untimed(s.prompt(text, learns(mark))); err != nil {
+		if err := s.untimed(s.prompt(text, s.learns(mark))); err != nil {
 			return trial{}, err
 		}
 		return s.hook(host.PreTool, s.agent.Shell("ls"), silent)

@@ -1,16 +1,16 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"rlhf/internal/host"
+	"rlhf/internal/host/hosts"
 	"rlhf/internal/host/hosttest"
 	"rlhf/internal/lesson"
 )
@@ -40,7 +40,7 @@ const subagentScenario = "subagent start"
 // No prompt has been seen before, except in the scenario that says so.
 var hookScenarios = []scenario{
 	{name: "session start", limits: startLimits, prepare: func(p *project) (trial, error) {
-		return p.newSession().hook(host.SessionStart, object{"source": "startup"}, injects(lesson.FrameTag))
+		return p.newSession().hook(host.SessionStart, object{"source": "startup"}, p.injects(host.SessionStart, lesson.FrameTag))
 	}},
 	{name: "neutral prompt, new session", limits: limits{keywordLimit, modelLimit}, prepare: func(p *project) (trial, error) {
 		return p.newSession().prompt(p.text.neutralPrompt(), p.neutral)
@@ -50,32 +50,32 @@ var hookScenarios = []scenario{
 	})},
 	{name: "prompt that recalls", limits: limits{model: modelLimit}, prepare: inLongSession(func(s session) (trial, error) {
 		task, wanted := s.relatedTask()
-		return s.prompt(task, s.recalls(wanted))
+		return s.prompt(task, s.recalls(host.Prompt, wanted))
 	})},
 	{name: "prompt that recalls, seen before", prepare: inLongSession(func(s session) (trial, error) {
 		task, wanted := s.relatedTask()
-		if err := s.untimed(s.newSession().prompt(task, s.recalls(wanted))); err != nil {
+		if err := s.untimed(s.newSession().prompt(task, s.recalls(host.Prompt, wanted))); err != nil {
 			return trial{}, err
 		}
-		return s.prompt(task, s.recalls(wanted))
+		return s.prompt(task, s.recalls(host.Prompt, wanted))
 	})},
 	{name: "prompt that corrects", limits: writeLimits, prepare: inLongSession(func(s session) (trial, error) {
 		text, mark := s.text.correction()
-		return s.prompt(text, learns(mark))
+		return s.prompt(text, s.learns(mark))
 	})},
 	{name: subagentScenario, prepare: inLongSession(func(s session) (trial, error) {
 		task, wanted := s.relatedTask()
 		if err := s.untimed(s.hook(host.PreTool, s.agent.Delegate("Explore", task), silent)); err != nil {
 			return trial{}, err
 		}
-		return s.hook(host.SubagentStart, object{"agent_id": "a1", "agent_type": "Explore"}, s.recalls(wanted))
+		return s.hook(host.SubagentStart, object{"agent_id": "a1", "agent_type": "Explore"}, s.recalls(host.SubagentStart, wanted))
 	})},
 	{name: "stop, nothing to do", prepare: inLongSession(func(s session) (trial, error) {
 		return s.hook(host.Stop, nil, silent)
 	})},
 	{name: "stop after a correction", limits: writeLimits, prepare: inLongSession(func(s session) (trial, error) {
 		text, mark := s.text.correction()
-		if err := s.untimed(s.prompt(text, learns(mark))); err != nil {
+		if err := s.untimed(s.prompt(text, s.learns(mark))); err != nil {
 			return trial{}, err
 		}
 		return s.hook(host.Stop, nil, s.viewHolds(mark))
@@ -100,11 +100,30 @@ func inLongSession(prepare func(session) (trial, error)) func(*project) (trial, 
 	return func(p *project) (trial, error) {
 		s := p.newSession()
 		s.transcriptPath = p.transcript
-		if err := s.untimed(s.hook(host.Stop, nil, silent)); err != nil {
+		if err := errors.Join(s.linkTranscript(), s.lookForCompaction(), s.untimed(s.hook(host.Stop, nil, silent))); err != nil {
 			return trial{}, err
 		}
 		return prepare(s)
 	}
+}
+
+// linkTranscript serves an agent whose payloads leave a hook to find it.
+func (s session) linkTranscript() error {
+	if s.agent.TranscriptIn == nil {
+		return nil
+	}
+	h, _ := hosts.Named(s.host)
+	path := s.agent.TranscriptIn(filepath.Join(s.home, cmp.Or(h.Setup().UserFolder, h.Setup().Folder)), s.id)
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.Link(s.transcriptPath, path))
+}
+
+// lookForCompaction is what the session's earlier prompts would have done.
+func (s session) lookForCompaction() error {
+	h, _ := hosts.Named(s.host)
+	if _, looks := h.(host.Compactor); !looks {
+		return nil
+	}
+	return s.untimed(s.prompt("go on", s.neutral))
 }
 
 func (s session) hook(kind host.Kind, fields object, verify check) (trial, error) {
@@ -130,53 +149,4 @@ func (p *project) relatedTask() (task, wanted string) {
 		}
 	}
 	return "Where is the code for " + strings.Join(terms, " ") + "?", wanted
-}
-
-// recalls wants a lesson. A model may put others first, since all the made-up names look alike to it.
-func (p *project) recalls(wanted string) check {
-	if p.model != "" {
-		return injects(lesson.FrameTag)
-	}
-	return injects(wanted)
-}
-
-// neutral wants nothing learned. A model may find some lesson near enough to recall.
-func (p *project) neutral(stdout []byte) error {
-	if p.model != "" && injects(lesson.FrameTag)(stdout) == nil && !gjson.GetBytes(stdout, "systemMessage").Exists() {
-		return nil
-	}
-	return silent(stdout)
-}
-
-func silent(stdout []byte) error {
-	if len(stdout) > 0 {
-		return fmt.Errorf("want no output, got %s", stdout)
-	}
-	return nil
-}
-
-func injects(text string) check { return replies("hookSpecificOutput.additionalContext", text) }
-
-func learns(mark string) check { return replies("systemMessage", mark) }
-
-func replies(field, text string) check {
-	return func(stdout []byte) error {
-		if !strings.Contains(gjson.GetBytes(stdout, field).Str, text) {
-			return fmt.Errorf("want %q in %s, got %q", text, field, stdout)
-		}
-		return nil
-	}
-}
-
-func (p *project) viewHolds(mark string) check {
-	return func(stdout []byte) error {
-		view, err := os.ReadFile(filepath.Join(p.dir, storeFolder, "memory_cells.jsonl"))
-		if err != nil {
-			return err
-		}
-		if !bytes.Contains(view, []byte(mark)) {
-			return fmt.Errorf("memory_cells.jsonl lacks the lesson about %q", mark)
-		}
-		return silent(stdout)
-	}
 }

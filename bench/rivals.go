@@ -41,7 +41,7 @@ var contests = []contest{
 // sharedCorrection keeps to one verb, since claude-reflect takes "check the" and the like for a task.
 var sharedCorrection = scenario{name: "prompt that corrects", prepare: inLongSession(func(s session) (trial, error) {
 	mark := s.text.word("unique")
-	return s.prompt(s.text.expand("No, that's wrong. From now on always rebuild the "+mark+" {area} {noun} before {when} {unique}."), learns(mark))
+	return s.prompt(s.text.expand("No, that's wrong. From now on always rebuild the "+mark+" {area} {noun} before {when} {unique}."), s.learns(mark))
 })}
 
 // runRivals times rlhf and the plugins on the same payloads, with one rule and with many.
@@ -168,7 +168,7 @@ func (p *project) queued(prompt string) check {
 // checkCommitReminder shows that the script which is timed while silent does speak.
 func (r rivals) checkCommitReminder(p *project) error {
 	t, err := p.newSession().finish("git commit -m Done")
-	return p.untimed(r.reflectHook("post_commit_reminder.py", t.stdin, injects("/reflect")), err)
+	return p.untimed(r.reflectHook("post_commit_reminder.py", t.stdin, p.injects(host.PostTool, "/reflect")), err)
 }
 
 // addRules gives rlhf guards and hookify their twins, and has both stop a call of each shape.
