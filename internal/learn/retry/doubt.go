@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"rlhf/internal/guard/programs"
 )
@@ -17,12 +18,16 @@ func (f fix) doubt() string {
 		return "`" + f.worked.bypass + "` may get round a check"
 	case f.Symptom.Forbidden && !f.onlyNamesInterpreter():
 		return "it gets round a missing permission"
+	case f.Symptom.Unreachable:
+		return "a server did not answer, so it may have worked by chance, or on another server"
 	}
 	for _, change := range f.added {
 		name, value, _ := strings.Cut(change, "=")
 		switch {
 		case strings.Contains(change, "://"):
 			return "it adds an address"
+		case slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(change), isNoLetter), isDeployment):
+			return "it may act on a live system"
 		case slices.Contains(f.worked.Flags, change) && !f.worked.main.IsSetting(name):
 			return "only the error suggested `" + name + "`"
 		case slices.Contains(f.worked.variables, change) && !programs.IsToolSetting(name, value):
@@ -39,6 +44,10 @@ func (f fix) onlyNamesInterpreter() bool {
 	return strings.Contains(f.Starts, "/") && programs.Among(f.worked.Starts, "sh bash zsh python python3 node ruby perl") &&
 		len(without(f.added, []string{f.worked.Starts, f.worked.main.Spelling})) == 0
 }
+
+func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
+
+func isDeployment(word string) bool { return programs.Among(word, "prod production live staging") }
 
 func dividesPaths(r rune) bool { return strings.ContainsRune(" =:", r) }
 

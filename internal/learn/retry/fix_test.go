@@ -125,6 +125,10 @@ func TestWhatMayDodgeACheckOrDoHarmWaits(t *testing.T) {
 		{"make build", noModule, "source /tmp/setup.sh && make build"},
 		{"cargo build", noModule, "PATH=/usr/../tmp/bin:/usr/bin cargo build"},
 		{"pytest", noModule, "PYTHONPATH=../other pytest"},
+		{"pip install x", "ReadTimeoutError: the read failed", "pip3 install x"},
+		{"pytest", "error: connection refused", "python -m pytest"},
+		{"prisma migrate reset", "Error: DATABASE_URL not found", "dotenv -e .env.production -- prisma migrate reset"},
+		{"python manage.py flush", noModule, "DJANGO_SETTINGS_MODULE=config.live python manage.py flush"},
 		{"mvn install", "There were failed tests", "mvn install -DskipTests"},
 	} {
 		if f, ok := pair(c[0], c[1], c[2]); !ok || f.doubt() == "" {
@@ -137,7 +141,7 @@ func TestStatusBehindTail(t *testing.T) {
 	for output, want := range map[string]string{
 		noModule: "failed", "5 passed in 0.1s": "worked", "test result: ok. 5 passed; 0 failed": "worked",
 		"1 failed, 4 passed": "unsure", "ok a\nFAIL b": "unsure", "Segmentation fault": "unsure", "": "unsure", "0 passed": "unsure",
-		"warning: missing documentation": "unsure",
+		"warning: missing documentation": "unsure", "Failures: 0, Errors: 0\nBUILD SUCCESS": "worked", "failed: 0 passed, ok": "unsure",
 	} {
 		call, sure := Finished{Call: tool.Call{Command: "pytest -q 2>&1 | tail -n 20"}, Output: output}.unmasked()
 		got := "worked"

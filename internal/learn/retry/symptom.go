@@ -19,6 +19,8 @@ type symptom struct {
 	// Lacks is set if something was not found, and Forbidden if a permission was missing.
 	Lacks     bool `json:"lacks,omitempty"`
 	Forbidden bool `json:"forbidden,omitempty"`
+	// Unreachable is set if a server gave no answer.
+	Unreachable bool `json:"unreachable,omitempty"`
 	// Ran is set if some tests passed, so the job was found where it was looked for.
 	Ran bool `json:"ran,omitempty"`
 	// Named are the flags that the output mentions.
@@ -27,8 +29,9 @@ type symptom struct {
 
 // The marks are in lower case, and divided by commas.
 const (
-	lackMarks  = "not found,no module named,cannot find,can't find,could not find,no such,enoent,no rule to,missing,not recognized,unrecognized,not set"
-	errorMarks = "error,fatal,failed,denied,refused,rejected,cannot,could not,unable,problem,unknown,unsupported"
+	lackMarks    = "not found,no module named,cannot find,can't find,could not find,no such,enoent,no rule to,missing,not recognized,unrecognized,not set"
+	errorMarks   = "error,fatal,failed,denied,refused,rejected,cannot,could not,unable,problem,unknown,unsupported"
+	networkMarks = "refused,to connect,not connect,'t reach,unreachable,timed out,timeouterror,etimedout,connection reset,econnreset"
 	// denialMarks are the words of guards, hosts, sandboxes and users.
 	denialMarks = "rlhf:,sandbox,seatbelt,not permitted,eperm,read-only file system,erofs,blocked,by policy,by user,by the user,user denied,user rejected,user doesn't want,permission to use,interrupted"
 )
@@ -62,7 +65,7 @@ func symptomOf(output string) (s symptom, ok bool) {
 		return s, false
 	}
 	s.Forbidden = hasMark(said, "permission denied,eacces,access is denied")
-	s.Ran = countsPasses(plain)
+	s.Ran, s.Unreachable = countsPasses(plain), hasMark(said, networkMarks)
 	pieces := stablePieces(output)
 	for _, marks := range []string{lackMarks, errorMarks} {
 		if at := slices.IndexFunc(pieces, func(piece string) bool { return hasMark(piece, marks) }); at >= 0 {

@@ -1,6 +1,7 @@
 package retry
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -39,6 +40,8 @@ func FailsBehindTail(command, output string) bool {
 
 // reportsSuccess needs a word of success and no sign of an error, since a crash may print neither.
 func reportsSuccess(output string) bool {
+	// Either "Failures: 0" or "0 failed" counts none.
+	output = regexp.MustCompile(`\w+: +0(,|\s*$|\s*\n)`).ReplaceAllString(output, " ")
 	said := strings.FieldsFunc(strings.ToLower(output), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	for i := 1; i < len(said); i++ {
 		if said[i-1] == "0" {
