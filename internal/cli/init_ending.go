@@ -38,7 +38,7 @@ func (a *runner) sayEnding(e initEnding, checks []install.Check) {
 		a.say("note: rlhf is not on your PATH. The hooks work, but to type its commands, add %s", words.OneLine(filepath.Dir(first.Binary)))
 	}
 	if e.scope == install.ProjectScope && first.AtHome() {
-		a.say("note: this project is your home folder alone; for all your projects, run `rlhf init --user`")
+		a.say("note: this is your home folder; to set up all your projects, run `rlhf init --user`")
 	}
 	where, search := "this project", "meaning"
 	if e.scope == install.UserScope {

@@ -76,7 +76,7 @@ func (l *tomlServers) table(program string, allowed bool) string {
 func (l *tomlServers) add() error {
 	text := withTable(l.text, l.table(l.binary, true))
 	if _, err := l.tableIn(text); err != nil {
-		return fmt.Errorf("a table cannot be added to %s as it is written; add the server by hand", l.keys[0])
+		return fmt.Errorf("a table cannot be added to %s as it is written; add %s = { command = %q, args = [\"mcp\"] } to it by hand", l.keys[0], serverName, l.binary)
 	}
 	return l.save(text)
 }
