@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"rlhf/internal/guard/programs"
@@ -38,10 +39,12 @@ func FailsBehindTail(command, output string) bool {
 	return seen.Cue != ""
 }
 
+var countsNone = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+: +0(,|\s*$|\s*\n)`) })
+
 // reportsSuccess needs a word of success and no sign of an error, since a crash may print neither.
 func reportsSuccess(output string) bool {
 	// Either "Failures: 0" or "0 failed" counts none.
-	output = regexp.MustCompile(`\w+: +0(,|\s*$|\s*\n)`).ReplaceAllString(output, " ")
+	output = countsNone().ReplaceAllString(output, " ")
 	said := strings.FieldsFunc(strings.ToLower(output), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	for i := 1; i < len(said); i++ {
 		if said[i-1] == "0" {
