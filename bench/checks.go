@@ -45,9 +45,17 @@ func (p *project) injects(kind host.Kind, text string) check {
 	}
 }
 
-// learns goes by the journal, since not every agent shows a notice.
+// learns wants the notice, or the journal's line where the agent shows none.
 func (p *project) learns(mark string) check {
-	return func([]byte) error { return p.storeHolds("journal.jsonl", mark) }
+	return func(stdout []byte) error {
+		if !p.agent.ShowsNotice(host.Prompt) {
+			return p.storeHolds("journal.jsonl", mark)
+		}
+		if !strings.Contains(p.agent.Reply(host.Prompt, stdout).Notice, mark) {
+			return fmt.Errorf("want %q in the notice, got %q", mark, stdout)
+		}
+		return nil
+	}
 }
 
 func (p *project) viewHolds(mark string) check {
