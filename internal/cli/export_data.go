@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rlhf/internal/app"
+	"rlhf/internal/disk"
 	"rlhf/internal/lesson"
 	"rlhf/internal/memory"
 	"rlhf/internal/transfer/backup"
@@ -77,8 +78,7 @@ func chosenStore(mem *app.App, user bool) (*app.App, error) {
 
 func isInside(dir, path string) bool {
 	path, _ = filepath.Abs(path)
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
+	return disk.Within(path, dir)
 }
 
 func newExportJSONLCmd(a *runner) *cobra.Command {

@@ -16,6 +16,12 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// Within reports whether a path is a folder or lies below it, going by their names alone.
+func Within(path, folder string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
 // ReadText returns up to limit bytes of a file's text, as UTF-8.
 func ReadText(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)

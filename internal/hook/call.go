@@ -175,11 +175,7 @@ func (c *call) injectUnseen(lessons []lesson.Lesson, chars int) {
 	if len(unseen) > 0 {
 		unseen = c.withhold(unseen, trace.InRulesFile, rulesfile.LoadedBy(c.agent.Setup(), c.memory.Project.Worktree).Holds)
 	}
-	var versions []string
-	for _, l := range c.inject(unseen, chars) {
-		versions = append(versions, l.Version())
-	}
-	c.session.Give(versions...)
+	c.session.Give(versions(c.inject(unseen, chars))...)
 }
 
 func ids(lessons []lesson.Lesson) []string {

@@ -27,8 +27,8 @@ func (in Installer) checkServer(files []*settings) Check {
 	case err != nil:
 		return Check{serverCheck, Warning, err.Error(), "correct the file, then run `rlhf init`"}
 	case !entry.exists:
-		own, _ := in.findServer(ProjectScope)
-		return Check{serverCheck, Warning, "the MCP server is not registered with " + title + " for this project", in.howToRegister(own.path)}
+		own, _ := in.serverPlace(ProjectScope)
+		return Check{serverCheck, Warning, "the MCP server is not registered with " + title + " for this project", in.howToRegister(own)}
 	case entry.idle != "":
 		return Check{serverCheck, Warning, entry.idle, entry.fix}
 	case !entry.plain:

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"rlhf/internal/disk"
 )
 
 const trustCheck = "trust"
@@ -32,9 +34,6 @@ func (in Installer) checkTrust(files []*settings) []Check {
 }
 
 func isWithin(path, folder string) bool {
-	if resolved, err := filepath.EvalSymlinks(folder); err == nil && filepath.IsAbs(folder) {
-		relative, err := filepath.Rel(resolved, followLinks(path))
-		return err == nil && filepath.IsLocal(relative)
-	}
-	return false
+	resolved, err := filepath.EvalSymlinks(folder)
+	return err == nil && filepath.IsAbs(folder) && disk.Within(followLinks(path), resolved)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"rlhf/internal/disk"
 	"rlhf/internal/guard/shell"
 	"rlhf/internal/guard/tool"
 	"rlhf/internal/host"
@@ -38,7 +39,7 @@ func (w workspace) first() string { return w[0] }
 // holding returns the innermost folder that holds a path, or "".
 func (w workspace) holding(path string) (holder string) {
 	for _, root := range w {
-		if rel, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(rel) && len(root) > len(holder) {
+		if disk.Within(path, root) && len(root) > len(holder) {
 			holder = root
 		}
 	}

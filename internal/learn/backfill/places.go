@@ -54,8 +54,7 @@ func locate(dir string) place {
 }
 
 func isBelow(path, parent string) bool {
-	rel, err := filepath.Rel(parent, path)
-	return err == nil && filepath.IsLocal(rel) && parent != filepath.Dir(parent)
+	return disk.Within(path, parent) && parent != filepath.Dir(parent)
 }
 
 func isHome(dir string) bool {

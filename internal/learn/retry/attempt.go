@@ -43,16 +43,9 @@ type attempt struct {
 	variables []string
 }
 
-func parse(call tool.Call) (shell.Script, error) {
-	if call.PowerShell {
-		return shell.ParsePowerShell(call.Command, call.Dir)
-	}
-	return shell.Parse(call.Command, call.Dir)
-}
-
 // onlyLooks reports whether a call cannot have cured a failure.
 func onlyLooks(call tool.Call) bool {
-	script, err := parse(call)
+	script, err := shell.ParseCall(call)
 	for _, f := range script.Files {
 		call.Files = append(slices.Clip(call.Files), f.File)
 	}
@@ -70,7 +63,7 @@ func attemptOf(call tool.Call, root string) (a attempt, ok bool) {
 	if !quotable(command) {
 		return a, false
 	}
-	script, err := parse(call)
+	script, err := shell.ParseCall(call)
 	setUp, chain := split(script)
 	if err != nil || len(chain) == 0 {
 		return a, false
